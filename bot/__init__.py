@@ -1,0 +1,1 @@
+"""The service: intake, workflows, GitHub access and publishing. Holds all credentials."""

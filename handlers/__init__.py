@@ -1,0 +1,1 @@
+"""Routers that turn GitHub events into intents, without I/O."""

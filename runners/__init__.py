@@ -1,0 +1,1 @@
+"""Work on build machines. Knows nothing of GitHub."""

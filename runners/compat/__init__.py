@@ -1,0 +1,1 @@
+"""The compat job: write an ATen op for Paddle and prove it against libtorch."""

@@ -1,0 +1,83 @@
+"""What this machine can run, and the cure for each lack."""
+
+import importlib.util
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from runners.machine import Machine, MachineError
+from runners.protocol.paths import TENSOR_BODY
+
+RUNNER_MODULES = (
+    "torch",
+    "paddle",
+    "clang_format",
+    "cpplint",
+    "expecttest",
+    "filelock",
+    "ml_dtypes",
+    "tree_sitter_cpp",
+    "yaml",
+)
+
+
+class Finding(BaseModel):
+    name: str
+    ok: bool
+    cure: str
+    """What to do when `ok` is false."""
+
+
+def libpython() -> Path:
+    """Paddle's C++ library is a Python extension, so whatever links it needs this too."""
+    return Path(sysconfig.get_config_var("LIBDIR"), sysconfig.get_config_var("LDLIBRARY"))
+
+
+def examine(machine: Machine) -> list[Finding]:
+    """Everything that a compat job needs."""
+    absent = [name for name in RUNNER_MODULES if importlib.util.find_spec(name) is None]
+    extra = "run `make setup`, or `pip install '.[runner]'` in the opferry checkout"
+    return [
+        Finding(name="the runner extra", ok=not absent, cure=extra),
+        Finding(name="git", ok=bool(shutil.which("git")), cure="apt-get install git"),
+        Finding(name="g++", ok=bool(shutil.which("g++")), cure="apt-get install g++"),
+        Finding(name="GoogleTest", ok=_has_gtest(), cure="apt-get install libgtest-dev"),
+        Finding(
+            name="a shared libpython",
+            ok=".so" in libpython().suffixes and libpython().exists(),
+            cure="apt-get install python3-dev, or use a Python built with --enable-shared",
+        ),
+        *_folders(machine),
+    ]
+
+
+def require_runner(machine: Machine) -> None:
+    lacks = [f"{item.name}: {item.cure}" for item in examine(machine) if not item.ok]
+    if lacks:
+        raise MachineError("This machine lacks " + "; ".join(lacks))
+
+
+def _has_gtest() -> bool:
+    if not shutil.which("g++"):
+        return False
+    probe = ["g++", "-x", "c++", "-E", "-"]
+    source = b"#if !__has_include(<gtest/gtest.h>)\n#error\n#endif\n"
+    return subprocess.run(probe, input=source, capture_output=True).returncode == 0
+
+
+def _folders(machine: Machine) -> Iterator[Finding]:
+    for variable, folder, landmark, what in (
+        ("PADDLE_ROOT", machine.paddle_root, TENSOR_BODY, "a Paddle checkout"),
+        ("PCAT_ROOT", machine.pcat_root, "src/file_manager.h", "a PaddleCppAPITest checkout"),
+        ("TORCH_DIR", machine.torch_dir, "lib/libtorch_cpu.so", "an unpacked libtorch"),
+    ):
+        if folder:
+            yield Finding(
+                name=f"{what} at {variable}",
+                ok=(folder / landmark).is_file(),
+                cure=f"{folder} has no {landmark}; correct {variable} or unset it",
+            )

@@ -1,0 +1,127 @@
+"""Jobs and results. They are stored and sent as JSON, so a new field needs a default."""
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from runners.protocol.names import api_name
+
+PROTOCOL_VERSION = 1
+MAX_OPS = 1000
+
+Status = Literal["verified", "partial", "already-compatible", "failed", "unsupported"]
+CheckState = Literal["passed", "failed", "not-run"]
+
+CHECKS = {
+    "signatures": "Every overload has libtorch's types, parameter names and defaults",
+    "libtorch": "Results match libtorch on OpInfo's and seeded cases",
+    "fresh_seeds": "Results match libtorch on cases that the author never saw",
+    "clang_format": "clang-format 13 changes nothing",
+    "cpplint": "cpplint reports nothing new",
+    "paddle_gtest": "The new gtest compiles against the patched headers, and passes",
+    "pcat_test": "The new PCAT test prints the same text on Paddle and libtorch",
+    "document": "The document passes PCAT's seven checks",
+    "paddle_build": "Paddle builds from source (`ninja`)",
+    "ctest": "Paddle's ATen, c10 and torch tests pass (`ctest`)",
+    "result_cmp": "PCAT's `result_cmp.sh` matches on the rebuilt wheel",
+}
+"""The keys of `OpReport.evidence`, with what `passed` means for each."""
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class CompatJob(Message):
+    """Write or repair these ops."""
+
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["compat"] = "compat"
+    id: str
+    ops: tuple[Annotated[str, AfterValidator(api_name)], ...] = Field(
+        min_length=1, max_length=MAX_OPS
+    )
+    date: datetime.date
+    """The date in licence notices and documents."""
+    paddle_base: str | None = None
+    pcat_base: str | None = None
+    """The branches to start from in the runner's checkouts; `None` is what is checked out."""
+    seed: int | None = Field(default=None, ge=0)
+    """The seed of the fresh cases; `None` draws a new one."""
+
+
+class Progress(Message):
+    """One line about what a running job is doing."""
+
+    message: str
+
+
+class OpReport(Message):
+    """The verdict on one op, and its evidence."""
+
+    name: str
+    status: Status
+    evidence: dict[str, CheckState]
+    change: Literal["add", "repair"] | None = None
+    """What the patches do to this op; `None` when they leave it alone."""
+    author: str | None = None
+    adaptations: tuple[str, ...] = ()
+    """What the code adds to the Paddle kernel, a sentence each."""
+    signatures: tuple[str, ...] = ()
+    cases: dict[str, int] = {}
+    """How many cases ran, by source: `opinfo`, `seeded`, `fresh`."""
+    seed: int | None = None
+    before: tuple[str, ...] = ()
+    """For a repair: what was missing, and the smallest cases that failed."""
+    reason: str | None = None
+    """For `failed` and `unsupported`: the smallest failing case, or why nothing was tried."""
+    suggestions: tuple[str, ...] | None = None
+    """The nearest names, possibly none, when libtorch has no such op. Otherwise `None`."""
+    document: str | None = None
+    """This op's PCAT document, in Markdown."""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status not in ("failed", "unsupported")
+
+
+class Environment(Message):
+    """What the evidence holds for."""
+
+    paddle: str
+    paddle_commit: str
+    """The commit that the installed wheel was built from."""
+    torch: str
+    compiler: str
+    device: str = "cpu"
+    depth: Literal["overlay", "full"] = "overlay"
+
+
+class Patch(Message):
+    """A change to one repository."""
+
+    diff: str
+    """For `git apply`."""
+    base_commit: str | None = None
+    """The checkout's commit that it was made on; `None` when the runner had no checkout."""
+    originals: dict[str, str] = {}
+    """The earlier text of each changed file, from which a dry run builds its upstream."""
+
+
+class CompatResult(Message):
+    """Everything that a runner returns for a job."""
+
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["compat"] = "compat"
+    job_id: str
+    ops: tuple[OpReport, ...] = ()
+    environment: Environment | None = None
+    paddle: Patch | None = None
+    pcat: Patch | None = None
+    error: str | None = None
+    """Why the job could not run at all, with the cure where one is known."""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.error is None and all(op.succeeded for op in self.ops)

@@ -1,0 +1,58 @@
+"""Where an op's files live in Paddle and PCAT. The bot refuses a patch that goes elsewhere."""
+
+from dataclasses import dataclass
+
+from runners.protocol.names import op_of
+
+COMPAT = "paddle/phi/api/include/compat"
+FUNCTIONS = f"{COMPAT}/ATen/Functions.h"
+TENSOR_BODY = f"{COMPAT}/ATen/core/TensorBody.h"
+ADAPTERS = f"{COMPAT}/utils/op_adapters.h"
+STRING_VIEW = f"{COMPAT}/c10/util/string_view.h"
+CMAKE_LISTS = "test/cpp/compat/CMakeLists.txt"
+SHARED_DOCUMENT = "doc/ATen/ops/compat_additions.md"
+
+
+@dataclass(frozen=True)
+class OpPaths:
+    """The files of one op. Where there are several choices, the first that fits is taken."""
+
+    op: str
+
+    @classmethod
+    def of(cls, api: str) -> "OpPaths":
+        return cls(op_of(api))
+
+    @property
+    def camel(self) -> str:
+        return "".join(word.capitalize() for word in self.op.split("_"))
+
+    @property
+    def header(self) -> str:
+        return f"{COMPAT}/ATen/ops/{self.op}.h"
+
+    @property
+    def gtests(self) -> tuple[str, str]:
+        """The second name is for when someone's own test has the first."""
+        stem = f"test/cpp/compat/ATen_{self.op}"
+        return f"{stem}_test.cc", f"{stem}_compat_test.cc"
+
+    @property
+    def pcat_tests(self) -> tuple[str, str]:
+        stem = f"test/ATen/ops/{self.camel}"
+        return f"{stem}Test.cpp", f"{stem}CompatTest.cpp"
+
+    @property
+    def documents(self) -> tuple[str, str]:
+        return f"doc/ATen/ops/{self.op}.md", SHARED_DOCUMENT
+
+    @property
+    def paddle(self) -> frozenset[str]:
+        """Every path that this op's Paddle patch may add or change."""
+        shared = {FUNCTIONS, TENSOR_BODY, ADAPTERS, STRING_VIEW, CMAKE_LISTS}
+        return frozenset({self.header, *self.gtests, *shared})
+
+    @property
+    def pcat(self) -> frozenset[str]:
+        """Every path that this op's PCAT patch may add or change."""
+        return frozenset({*self.pcat_tests, *self.documents})
