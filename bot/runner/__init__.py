@@ -1,0 +1,1 @@
+"""Running a job on this machine, in a process of its own."""

@@ -1,0 +1,122 @@
+"""Hand a job to a runner process, follow its progress, and read its result."""
+
+import asyncio
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
+
+import structlog
+from pydantic import ValidationError
+
+from bot.settings import Settings
+from runners.process import Assignment
+from runners.protocol import PROTOCOL_VERSION, CompatJob, CompatResult, Progress
+
+MAX_RESULT_BYTES_PER_OP = 8 * 2**20
+STDERR_TAIL_BYTES = 2000
+KEEPER = (sys.executable, "-P", "-m", "bot.runner.keeper")
+INHERITED = frozenset(
+    {"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "XDG_CACHE_HOME"}
+    | {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "PYTHONPATH"}
+    | {"VIRTUAL_ENV", "CONDA_PREFIX", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES"}
+)
+
+OnProgress = Callable[[str], Awaitable[None]]
+
+log = structlog.get_logger(__name__)
+
+
+def runner_environment(environ: Mapping[str, str], scratch: Path) -> dict[str, str]:
+    """An allow-list, since builds run generated code and any other variable may be a secret."""
+    kept = {name: value for name, value in environ.items() if name in INHERITED}
+    return kept | {"TMPDIR": str(scratch)}
+
+
+async def run_locally(
+    job: CompatJob, settings: Settings, on_progress: OnProgress, out_dir: Path | None = None
+) -> CompatResult:
+    """A runner that crashes or overruns gives a result with `error`. Cancelling ends it."""
+    with tempfile.TemporaryDirectory(prefix="opferry-", ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder)
+        assignment = Assignment(
+            job=job, machine=settings.machine, result_file=scratch / "result.json", out_dir=out_dir
+        )
+        # The limit is for each op, so that a long list is not cut short.
+        limit = settings.runner_timeout_seconds * len(job.ops)
+        try:
+            async with asyncio.timeout(limit), _start(settings, assignment, scratch) as process:
+                assert process.stdout
+                async for message in _progress(process.stdout):
+                    await on_progress(message)
+                status = await process.wait()
+        except TimeoutError:
+            error = f"The runner was stopped after {limit:g} s; see runner_timeout_seconds."
+            return CompatResult(job_id=job.id, error=error)
+        if status == 0:
+            return _read_result(job, assignment.result_file)
+        tail = _tail(scratch / "stderr")
+        log.warning("runner failed", job=job.id, status=status)
+        return CompatResult(job_id=job.id, error=f"The runner exited with status {status}.\n{tail}")
+
+
+@contextlib.asynccontextmanager
+async def _start(
+    settings: Settings, assignment: Assignment, scratch: Path
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    (scratch / "stdin").write_text(assignment.model_dump_json(), encoding="utf-8")
+    lifeline, our_end = os.pipe()
+    process = None
+    try:
+        with (scratch / "stdin").open("rb") as stdin, (scratch / "stderr").open("wb") as stderr:
+            process = await asyncio.create_subprocess_exec(
+                *(*KEEPER, str(lifeline), str(scratch), *settings.runner_command),
+                stdin=stdin,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=stderr,
+                env=runner_environment(os.environ, scratch),
+                cwd=scratch,
+                pass_fds=[lifeline],
+                start_new_session=True,
+            )
+        yield process
+    finally:
+        os.close(lifeline)
+        os.close(our_end)
+        if process:
+            await process.communicate()
+
+
+async def _progress(stdout: asyncio.StreamReader) -> AsyncIterator[str]:
+    while not stdout.at_eof():
+        try:
+            progress = Progress.model_validate_json(await stdout.readline())
+        except ValueError:
+            continue  # an overlong line, or a library's own printing
+        yield progress.message
+
+
+def _read_result(job: CompatJob, file: Path) -> CompatResult:
+    limit = MAX_RESULT_BYTES_PER_OP * len(job.ops)
+    try:
+        if file.stat().st_size > limit:
+            error = f"The runner's result is larger than {limit // 2**20} MiB."
+        else:
+            result = CompatResult.model_validate_json(file.read_bytes())
+            if (result.protocol, result.job_id) == (PROTOCOL_VERSION, job.id):
+                return result
+            error = "The runner's result is for another job or another version of the protocol."
+    except OSError:
+        error = "The runner ended without a result."
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        error = f"The runner's result is malformed at {list(first['loc'])}: {first['msg']}"
+    return CompatResult(job_id=job.id, error=error)
+
+
+def _tail(file: Path) -> str:
+    with file.open("rb") as stream:
+        stream.seek(max(0, file.stat().st_size - STDERR_TAIL_BYTES))
+        return stream.read().decode(errors="replace").strip()

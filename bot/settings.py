@@ -1,0 +1,198 @@
+"""Settings, from `opferry.toml` in the working folder and from `OPFERRY_*` variables."""
+
+import difflib
+import os
+import re
+import shlex
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.errors import BadInput
+from runners.machine import Machine
+from runners.process import COMMAND
+
+FILE = Path("opferry.toml")
+PREFIX = "OPFERRY_"
+CREDENTIALS = ("app_id", "app_private_key_file", "machine_token")
+
+
+def _matching(pattern: str, example: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(f"write it like {example}")
+        return text
+
+    return AfterValidator(check)
+
+
+def _absolute(path: Path) -> Path:
+    # Path.expanduser raises on an unknown user; this leaves the name for a later, clearer error.
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
+def _without_login(url: HttpUrl) -> HttpUrl:
+    if url.username or url.password:
+        raise ValueError("leave the user and password out of the address")
+    return url
+
+
+def _items(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _words(value: object) -> object:
+    return shlex.split(value) if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _also_bare(name: str) -> Any:
+    return Field(default=None, validation_alias=AliasChoices(f"{PREFIX}{name}".lower(), name))
+
+
+Location = Annotated[Path, AfterValidator(_absolute)]
+Address = Annotated[HttpUrl, AfterValidator(_without_login)]
+Repository = Annotated[str, _matching(r"\w[\w-]*/(?!\.+$)[\w.-]+", "owner/name")]
+Branch = Annotated[str, _matching(r"\w[\w+-]*(?:[./]\w[\w+-]*)*", "develop or release/3.3")]
+Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
+
+
+class Settings(BaseSettings):
+    """docs/settings.md describes each of these."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        populate_by_name=True,
+        coerce_numbers_to_str=True,
+        frozen=True,
+    )
+
+    data_dir: Location = Path(".opferry")
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = (
+        "info"
+    )
+
+    webhook_secret: SecretStr | None = None
+    app_id: str | None = None
+    app_private_key_file: Location | None = None
+    machine_token: SecretStr | None = None
+    repositories: Annotated[tuple[Repository, ...], NoDecode, BeforeValidator(_items)] = ()
+    github_api_url: Address = HttpUrl("https://api.github.com")
+    github_url: Address = HttpUrl("https://github.com")
+    write_interval_seconds: Seconds = 1
+
+    paddle_repository: Repository = "PaddlePaddle/Paddle"
+    paddle_base: Branch = "develop"
+    pcat_repository: Repository = "PFCCLab/PaddleCppAPITest"
+    pcat_base: Branch = "master"
+    require_approval: bool = False
+    approval_timeout_seconds: Seconds = 7 * 86400
+
+    runner_command: Annotated[
+        tuple[str, ...], NoDecode, BeforeValidator(_words), Field(min_length=1)
+    ] = COMMAND
+    runner_slots: int = Field(default=1, ge=1, le=256)
+    runner_timeout_seconds: Seconds = 3600
+    cache_dir: Location | None = None
+    paddle_root: Location | None = _also_bare("paddle_root")
+    pcat_root: Location | None = _also_bare("pcat_root")
+    pytorch_root: Location | None = _also_bare("pytorch_root")
+    torch_dir: Location | None = _also_bare("torch_dir")
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings  # the file's values arrive as arguments
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_unset(cls, values: dict[str, Any]) -> dict[str, Any]:
+        trimmed = {k: v.strip() if isinstance(v, str) else v for k, v in values.items()}
+        return {key: value for key, value in trimmed.items() if value != ""}
+
+    @model_validator(mode="after")
+    def _all_credentials_or_none(self) -> Self:
+        missing = [name for name in CREDENTIALS if getattr(self, name) is None]
+        if 0 < len(missing) < len(CREDENTIALS):
+            raise ValueError(
+                f"the credentials lack {' and '.join(missing)}; "
+                f"set all of {', '.join(CREDENTIALS)}, or none for a dry run"
+            )
+        return self
+
+    @property
+    def live(self) -> bool:
+        """Whether the bot writes to GitHub. Otherwise it is a dry run."""
+        return self.machine_token is not None
+
+    @property
+    def machine(self) -> Machine:
+        return Machine(**self.model_dump(include=set(Machine.model_fields), exclude_none=True))
+
+    def dry(self) -> Self:
+        return self.model_copy(update=dict.fromkeys(CREDENTIALS))
+
+
+def load_settings() -> Settings:
+    for variable in os.environ:
+        if variable.upper().startswith(PREFIX):
+            _require_known(variable[len(PREFIX) :].lower(), f"the variable {variable}")
+    try:
+        return Settings(**_read_file())
+    except ValidationError as error:
+        # Pydantic's own text would quote the values, secrets among them.
+        faults = (_fault(item["loc"], item["msg"]) for item in error.errors())
+        raise BadInput("Bad settings: " + "; ".join(faults)) from None
+
+
+def _read_file() -> dict[str, Any]:
+    try:
+        table = tomllib.loads(FILE.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except UnicodeDecodeError:
+        raise BadInput(f"{FILE} is not UTF-8; save it in that encoding") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"Cannot read {FILE}: {error}") from None
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.strip().lower().replace("-", "_").removeprefix(PREFIX.lower())
+        _require_known(name, f"{key!r} in {FILE}")
+        if name in values:
+            raise BadInput(f"{FILE} sets {name} twice")
+        values[name] = value
+    return values
+
+
+def _require_known(name: str, what: str) -> None:
+    if name not in Settings.model_fields:
+        nearest = difflib.get_close_matches(name, Settings.model_fields, n=1)
+        hint = f"did you mean {nearest[0]}?" if nearest else "docs/settings.md lists them."
+        raise BadInput(f"There is no setting for {what}; {hint}")
+
+
+def _fault(location: tuple[int | str, ...], message: str) -> str:
+    message = message.removeprefix("Value error, ")
+    return f"{location[0]}: {message}" if location else message
