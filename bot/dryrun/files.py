@@ -1,0 +1,26 @@
+"""Where a dry run puts things."""
+
+import tempfile
+from pathlib import Path
+
+from handlers.intents import Issue
+
+
+def repository_folder(root: Path, repository: str) -> Path:
+    return root / "repositories" / f"{repository}.git"
+
+
+def pulls_folder(root: Path, repository: str) -> Path:
+    return root / "pulls" / repository
+
+
+def comment_file(root: Path, issue: Issue) -> Path:
+    return root / "comments" / issue.repository / f"{issue.number}.md"
+
+
+def write_whole(file: Path, text: str) -> None:
+    """A reader, or a process that starts after a crash, never sees half of the file."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=file.parent, prefix=".", delete=False) as draft:
+        draft.write(text.encode())
+    Path(draft.name).replace(file)

@@ -1,0 +1,93 @@
+"""One port for each identity: the App where issues are labelled, the machine user upstream."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from bot.jobs import Pull, Record
+from handlers.intents import Intent, Issue
+from runners.protocol import Patch
+
+
+class Role(enum.IntEnum):
+    NONE = 0
+    READ = 1
+    TRIAGE = 2
+    WRITE = 3
+    MAINTAIN = 4
+    ADMIN = 5
+
+
+class IssueState(Record):
+    open: bool
+    labels: tuple[str, ...] = ()
+
+
+class Tracker(Protocol):
+    """The repositories whose issues ask for work."""
+
+    async def observe(self, intent: Intent) -> None:
+        """Hear of an event before it is acted on."""
+
+    async def issue(self, issue: Issue) -> IssueState:
+        """The issue as it is now, whatever the latest delivery said."""
+
+    async def role(self, repository: str, login: str) -> Role: ...
+
+    async def set_status(self, issue: Issue, body: str) -> None:
+        """Write the issue's one status comment. Safe to repeat."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A repository as git reaches it."""
+
+    name: str
+    url: str
+    token: str | None = field(default=None, repr=False)
+
+
+class Author(Record):
+    login: str
+    email: str
+
+
+class PullDetails(Record):
+    pull: Pull
+    open: bool
+    author: str
+    title: str
+    body: str
+
+
+class PullText(Record):
+    title: str
+    body: str
+
+
+class Upstream(Protocol):
+    """A repository that we send pull requests to."""
+
+    repository: str
+    base: str
+
+    async def author(self) -> Author: ...
+
+    async def source(self, patch: Patch) -> Remote:
+        """Where to read the base branch that `patch` is meant for."""
+
+    async def fork(self) -> Remote:
+        """Our fork, made if need be, with its base branch brought up to date."""
+
+    async def search(self, op: str) -> list[PullDetails]:
+        """Open pull requests that may concern the op."""
+
+    async def files(self, pull: Pull) -> set[str]:
+        """The paths that a pull request adds or changes."""
+
+    async def pulls_from(self, branch: str) -> list[PullDetails]:
+        """Open and closed pull requests from a branch of our fork."""
+
+    async def open_pull(self, branch: str, text: PullText, *, draft: bool) -> Pull: ...
+
+    async def edit_pull(self, pull: Pull, text: PullText) -> None: ...

@@ -1,0 +1,1 @@
+"""GitHub itself: the REST client, and the two identities that use it."""

@@ -1,0 +1,70 @@
+"""Issues on GitHub, as the App."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import cachetools
+
+from bot.forge.ports import IssueState, Role
+from bot.github.app import App
+from bot.github.client import Client, unless_gone
+from bot.text.comment import MARKER
+from handlers.intents import Intent, Issue
+
+
+class GitHubTracker:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._comment_ids: cachetools.LRUCache[Issue, int] = cachetools.LRUCache(maxsize=4096)
+
+    async def observe(self, intent: Intent) -> None:
+        """GitHub already knows."""
+
+    async def issue(self, issue: Issue) -> IssueState:
+        async with self._app.installed_in(issue.repository) as client:
+            with unless_gone():
+                found = await client.getitem(_url(issue))
+                # The request for a transferred issue is redirected to its new home.
+                here = found["url"].lower().endswith(_url(issue).lower())
+                labels = tuple(label["name"] for label in found["labels"])
+                return IssueState(open=here and found["state"] == "open", labels=labels)
+        return IssueState(open=False)
+
+    async def role(self, repository: str, login: str) -> Role:
+        async with self._app.installed_in(repository) as client:
+            with unless_gone():
+                url = f"/repos/{repository}/collaborators/{{login}}/permission"
+                return role_of(await client.getitem(url, {"login": login}))
+        return Role.NONE
+
+    async def set_status(self, issue: Issue, body: str) -> None:
+        async with self._app.installed_in(issue.repository) as client:
+            # Forgotten until a write succeeds, so that a retry looks at what is really there.
+            known = self._comment_ids.pop(issue, None) or await self._find_comment(client, issue)
+            written = None
+            if known:
+                with unless_gone():
+                    url = f"/repos/{issue.repository}/issues/comments/{known}"
+                    written = await client.patch(url, data={"body": body})
+            written = written or await client.post(f"{_url(issue)}/comments", data={"body": body})
+            self._comment_ids[issue] = written["id"]
+
+    async def _find_comment(self, client: Client, issue: Issue) -> int | None:
+        login = await self._app.login()
+        async for comment in client.getiter(f"{_url(issue)}/comments?per_page=100"):
+            # Anyone can copy the marker, and a deleted account has no user.
+            if (comment["user"] or {}).get("login") == login and comment["body"].startswith(MARKER):
+                return int(comment["id"])
+        return None
+
+
+def role_of(answer: Mapping[str, Any]) -> Role:
+    """`permission` calls triage `read`, and a custom role's name says nothing of its rights."""
+    rights = (answer.get("user") or {}).get("permissions") or {}
+    names = [answer["permission"], answer.get("role_name") or ""]
+    names += [name for name, granted in rights.items() if granted]
+    return max(Role.__members__.get(name.upper(), Role.NONE) for name in names)
+
+
+def _url(issue: Issue) -> str:
+    return f"/repos/{issue.repository}/issues/{issue.number}"

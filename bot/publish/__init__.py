@@ -1,0 +1,1 @@
+"""From a runner's patch to a branch and a pull request."""

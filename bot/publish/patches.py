@@ -1,0 +1,61 @@
+"""A runner's patch is only a proposal: it is judged by what git makes of it."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from bot.errors import Problem
+from bot.forge.ports import Remote
+from bot.jobs import Project
+from bot.publish.git import Change, Clone, GitFailed, cloning
+from runners.protocol import OpPaths, Patch
+
+ABSENT, REGULAR, EXECUTABLE = "000000", "100644", "100755"
+
+
+def allowed_paths(project: Project, op: str) -> frozenset[str]:
+    paths = OpPaths(op)
+    return paths.paddle if project == "paddle" else paths.pcat
+
+
+def offences(changes: Iterable[Change], allowed: Collection[str]) -> Iterator[str]:
+    for change in changes:
+        if change.path not in allowed:
+            yield f"{change.path} is not one of this job's files"
+        elif change.status == "D":
+            yield f"{change.path} is deleted or renamed"
+        elif change.new_mode not in (REGULAR, EXECUTABLE):
+            yield f"{change.path} is a link, not a file"
+        elif change.new_mode != (REGULAR if change.old_mode == ABSENT else change.old_mode):
+            yield f"{change.path} has its mode changed"
+        elif change.binary:
+            yield f"{change.path} is binary"
+
+
+def patched_tree(clone: Clone, base: str, patch: Patch, project: Project, op: str) -> str:
+    """The only way from a patch to a tree, so nothing unchecked can be pushed."""
+    where = clone.remote.name
+    try:
+        tree = clone.apply(base, patch.diff)
+    except GitFailed as failure:
+        variable = f"{project.upper()}_ROOT"
+        cure = (
+            f"It was made on commit {patch.base_commit[:12]}; update the checkout at {variable}"
+            if patch.base_commit
+            else "It was made without a checkout, from the installed wheel; "
+            f"set {variable} to an up-to-date checkout"
+        )
+        raise Problem(
+            f"The patch does not apply to {where} at {base[:12]}.\n"
+            f"{cure}, then ask again.\n{failure}"
+        ) from None
+    changes = clone.changes(base, tree)
+    if not changes:
+        raise Problem(f"The patch changes nothing in {where}.")
+    if found := list(offences(changes, allowed_paths(project, op))):
+        raise Problem("\n".join([f"The patch for {where} was refused:", *found[:20]]))
+    return tree
+
+
+def rehearse(source: Remote, branch: str, patch: Patch, project: Project, op: str) -> None:
+    """Raise if the patch could not be published. Writes nothing."""
+    with cloning(source) as clone:
+        patched_tree(clone, clone.fetch(branch).sha, patch, project, op)

@@ -1,0 +1,33 @@
+"""Finding someone's open pull request for an op, among a thousand, in a few requests."""
+
+import re
+from collections.abc import Iterable
+
+from bot.forge.ports import PullDetails, Upstream
+from bot.jobs import Pull
+from bot.text.pulls import MARKER_PREFIX
+from runners.protocol import OpPaths
+
+MAX_CANDIDATES = 20
+
+
+def candidates(pulls: Iterable[PullDetails], op: str, our_login: str) -> list[Pull]:
+    """Others' pull requests that name the op, the likeliest first."""
+    named = re.compile(rf"(?<![a-z0-9]){re.escape(op)}(?![a-z0-9])", re.IGNORECASE)
+
+    def likelihood(pull: PullDetails) -> tuple[bool, ...]:
+        text = f"{pull.title}\n{pull.body}".lower()
+        return f"at::{op}" in text, "compat" in text, bool(named.search(pull.title))
+
+    theirs = (p for p in pulls if not (p.author == our_login and MARKER_PREFIX in p.body))
+    naming = (p for p in theirs if p.open and named.search(f"{p.title}\n{p.body}"))
+    return [p.pull for p in sorted(naming, key=likelihood, reverse=True)[:MAX_CANDIDATES]]
+
+
+async def find_rival(upstream: Upstream, op: str) -> Pull | None:
+    """Words only nominate a pull request; writing the op's header is what counts."""
+    author = await upstream.author()
+    for pull in candidates(await upstream.search(op), op, author.login):
+        if OpPaths(op).header in await upstream.files(pull):
+            return pull
+    return None

@@ -1,0 +1,132 @@
+"""Putting the parts together, and starting and stopping the engine."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import aiohttp
+import filelock
+import sqlalchemy as sa
+import structlog
+from dbos import DBOS, DBOSPortableJSONSerializer
+
+from bot.dryrun.tracker import FileTracker
+from bot.dryrun.upstream import LocalUpstream
+from bot.errors import BadInput, Problem
+from bot.forge.ports import Tracker, Upstream
+from bot.github.app import App
+from bot.github.client import Client
+from bot.github.tracker import GitHubTracker
+from bot.github.upstream import GitHubUpstream
+from bot.jobs import Project
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.deliveries import DeliveryStore
+from bot.store.jobs import JobStore
+from bot.workflows import context, inbox, verify
+
+APPLICATION_VERSION = "1"
+"""Never change this: DBOS resumes only the workflows that were started under the same one."""
+
+log = structlog.get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    folder: Path
+    jobs: JobStore
+    inbox: inbox.Inbox
+
+
+@contextlib.asynccontextmanager
+async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service]:
+    """A server's unfinished work is taken up by its next start."""
+    # Kept apart, so that adding credentials can never send a dry run's job to GitHub.
+    mode = "live" if settings.live else "dry-run"
+    folder = settings.data_dir / mode / ("serve" if serving else "run")
+    async with contextlib.AsyncExitStack() as stack:
+        await stack.enter_async_context(_sole_use(folder, wait=not serving))
+        # An interrupted `run` must stay stopped, not publish in the background of the next one.
+        databases = folder if serving else Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        engine = open_database(databases / "opferry.sqlite")
+        stack.callback(engine.dispose)
+        session = await stack.enter_async_context(aiohttp.ClientSession(trust_env=True))
+        tracker: Tracker = (
+            GitHubTracker(App(session, settings))
+            if settings.live and serving
+            else FileTracker(folder)
+        )
+        jobs = JobStore(engine)
+        upstreams = _upstreams(settings, session, folder)
+        context.install(context.Context(settings, jobs, tracker, upstreams, serving))
+        await stack.enter_async_context(_engine(settings, databases))
+        yield Service(settings, folder, jobs, inbox.Inbox(DeliveryStore(engine)))
+
+
+def _upstreams(
+    settings: Settings, session: aiohttp.ClientSession, folder: Path
+) -> dict[Project, Upstream]:
+    targets: dict[Project, tuple[str, str]] = {
+        "paddle": (settings.paddle_repository, settings.paddle_base),
+        "pcat": (settings.pcat_repository, settings.pcat_base),
+    }
+    if settings.machine_token is None:
+        return {project: LocalUpstream(folder, *target) for project, target in targets.items()}
+    client = Client(session, settings, oauth_token=settings.machine_token.get_secret_value())
+    git_url = str(settings.github_url)
+    return {project: GitHubUpstream(client, git_url, *where) for project, where in targets.items()}
+
+
+@contextlib.asynccontextmanager
+async def _sole_use(folder: Path, *, wait: bool) -> AsyncIterator[None]:
+    """A second server would take the first one's workflows for crashed, and run them again."""
+    lock = filelock.AsyncFileLock(folder / "lock", run_in_executor=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        await lock.acquire(blocking=False)
+    except filelock.Timeout:
+        if not wait:
+            raise Problem(f"Another opferry is using {folder}; set another data_dir") from None
+        log.warning("waiting for another run to end", folder=str(folder))
+        await lock.acquire()
+    except OSError as error:
+        raise BadInput(f"data_dir cannot hold {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        await lock.release()
+
+
+@contextlib.asynccontextmanager
+async def _engine(settings: Settings, folder: Path) -> AsyncIterator[None]:
+    url = sa.URL.create("sqlite", database=str(folder / "workflows.sqlite"))
+    DBOS(
+        config={
+            "name": "opferry",
+            "application_version": APPLICATION_VERSION,
+            "system_database_url": url.render_as_string(),
+            "serializer": DBOSPortableJSONSerializer(),
+            "log_level": "DEBUG" if settings.log_level == "debug" else "WARNING",
+        }
+    )
+    before = asyncio.all_tasks()
+    try:
+        DBOS.launch()
+        await DBOS.register_queue_async(
+            inbox.QUEUE, partition_concurrency=1, polling_interval_sec=0.25
+        )
+        await DBOS.register_queue_async(
+            verify.QUEUE, worker_concurrency=settings.runner_slots, polling_interval_sec=0.25
+        )
+        yield
+    finally:
+        # Interrupt the workflows while their parts still work; they stay pending in the database.
+        workflows = asyncio.all_tasks() - before
+        for task in workflows:
+            task.cancel()
+        await asyncio.gather(*workflows, return_exceptions=True)
+        DBOS.destroy()

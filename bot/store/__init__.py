@@ -1,0 +1,1 @@
+"""Our own tables: deliveries that we acknowledged, and jobs."""

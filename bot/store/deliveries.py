@@ -1,0 +1,37 @@
+"""The inbox. A delivery is written here before it is acknowledged."""
+
+import contextlib
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from bot.jobs import now
+from bot.store.database import deliveries
+from handlers.intents import Intent
+
+
+class Delivery(BaseModel):
+    id: str
+    intents: list[Intent]
+
+
+class DeliveryStore:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+
+    def add(self, delivery: Delivery) -> None:
+        """A delivery that is already here is left as it is."""
+        insert = deliveries.insert().values(received_at=now(), **delivery.model_dump(mode="json"))
+        with contextlib.suppress(sa.exc.IntegrityError), self._engine.begin() as db:
+            db.execute(insert)
+
+    def waiting(self, limit: int = 100) -> list[Delivery]:
+        """Those not yet handed to a workflow, oldest first."""
+        query = sa.select(deliveries).where(~deliveries.c.dispatched).order_by(deliveries.c.number)
+        with self._engine.begin() as db:
+            return [Delivery(id=r.id, intents=r.intents) for r in db.execute(query.limit(limit))]
+
+    def mark_dispatched(self, ids: Sequence[str]) -> None:
+        with self._engine.begin() as db:
+            db.execute(deliveries.update().where(deliveries.c.id.in_(ids)).values(dispatched=True))

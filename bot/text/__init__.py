@@ -1,0 +1,1 @@
+"""Comments, pull request bodies and commit messages. The words are in templates/github."""

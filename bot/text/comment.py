@@ -1,0 +1,30 @@
+"""An issue's one status comment."""
+
+from collections.abc import Iterable
+
+from bot.jobs import Job
+from bot.text.markdown import fit, render
+from runners.protocol import CHECKS
+
+MARKER = "<!-- opferry:status -->"
+MAX_JOBS = 100  # as many labels as an issue can have
+
+
+def shown_jobs(newest_first: Iterable[Job]) -> list[Job]:
+    """The latest job for each op. A refusal does not hide the work that came before it."""
+    shown: list[Job] = []
+    settled: set[str] = set()
+    refused: set[str] = set()
+    for job in newest_first:
+        key = job.api or job.label
+        if key not in settled and not (job.state == "refused" and key in refused):
+            shown.append(job)
+            (refused if job.state == "refused" else settled).add(key)
+    return shown[:MAX_JOBS][::-1]
+
+
+def status_comment(newest_first: Iterable[Job], *, dry_run: bool) -> str:
+    jobs = shown_jobs(newest_first)
+    context = {"marker": MARKER, "jobs": jobs, "checks": CHECKS, "dry_run": dry_run}
+    full = fit(lambda room: render("status.md.j2", room=room, **context))
+    return full or render("status_brief.md.j2", **context)

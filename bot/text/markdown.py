@@ -1,0 +1,82 @@
+"""Filters that keep other people's text as text: no pings, links, markup or commands."""
+
+import re
+from collections.abc import Callable
+
+import templates
+
+MAX_BODY = 65_536
+"""GitHub's limit on a comment or a pull request's body, in characters."""
+
+JOINER = "\u2060"  # shows as nothing, but breaks a match
+_CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+# Paddle's CI obeys this as a substring of a comment, even inside code.
+_RERUN = re.compile(r"(?<=/)(?=re-?run)", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?<=[@#])|(?<=gh-)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+
+
+def _clean(text: str) -> str:
+    return _RERUN.sub(JOINER, _CONTROL.sub("", text.replace("\r\n", "\n")))
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s+", " ", _clean(text))
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def plain(text: str) -> str:
+    """One line that shows exactly as given."""
+    return _REFERENCE.sub(JOINER, _MARKUP.sub(r"\\\g<0>", _one_line(text)))
+
+
+def code(text: str) -> str:
+    text = _one_line(text).strip() or " "
+    ticks, pad = _ticks(text, 1), " " if "`" in text else ""
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def prose(text: str) -> str:
+    """As `plain`, but `code spans` are kept."""
+    parts = _SPAN.split(_one_line(text).strip())
+    return "".join(code(part) if odd % 2 else plain(part) for odd, part in enumerate(parts))
+
+
+def block(text: str, language: str = "text") -> str:
+    text = _clean(text).strip("\n")
+    fence = _ticks(text, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def clip(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return f"{text[:limit]}… ({len(text) - limit} more characters)"
+
+
+_environment = templates.environment.overlay()
+_environment.filters = _environment.filters | {
+    function.__name__: function for function in (plain, code, prose, block, clip)
+}
+
+
+def render(template: str, /, **context: object) -> str:
+    return _environment.get_template(f"github/{template}").render(context)
+
+
+def fit(write: Callable[[int], str]) -> str | None:
+    """The fullest text within GitHub's limit. `write` clips each part to the room it is given.
+
+    Parts are clipped before they are quoted, as cutting the whole could leave a fence open.
+    """
+    room = MAX_BODY
+    while room >= 50:
+        # Count UTF-16 units, which is the most that GitHub could mean by characters.
+        if len((text := write(room)).encode("utf-16-le")) // 2 <= MAX_BODY:
+            return text
+        room = room * 3 // 4
+    return None

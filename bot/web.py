@@ -1,0 +1,92 @@
+"""The HTTP routes."""
+
+import asyncio
+import re
+
+import gidgethub
+import sqlalchemy as sa
+import structlog
+from aiohttp import web
+from gidgethub import sansio
+from pydantic import ValidationError
+
+from bot.service import Service
+from bot.store.deliveries import Delivery
+from handlers import intents_of
+
+MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
+JOBS_PER_PAGE = 100
+SERVICE = web.AppKey("service", Service)
+
+log = structlog.get_logger(__name__)
+routes = web.RouteTableDef()
+
+
+def application(service: Service) -> web.Application:
+    app = web.Application(client_max_size=MAX_PAYLOAD_BYTES + 1)
+    app[SERVICE] = service
+    app.add_routes(routes)
+    return app
+
+
+@routes.post("/webhook")
+async def webhook(request: web.Request) -> web.Response:
+    service = request.app[SERVICE]
+    event = await _signed_event(request, service)
+    try:
+        intents = await intents_of(event)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"]))
+        raise web.HTTPBadRequest(text=f"Malformed payload: {field}: {first['msg']}\n") from None
+    served = {name.lower() for name in service.settings.repositories}
+    intents = [i for i in intents if not served or i.issue.repository.lower() in served]
+    if not intents:
+        return web.json_response({"status": "ignored"})
+    try:
+        await service.inbox.accept(Delivery(id=event.delivery_id, intents=intents))
+    except sa.exc.DBAPIError as error:
+        log.error("cannot store a delivery", delivery=event.delivery_id, reason=str(error.orig))
+        raise web.HTTPServiceUnavailable(text="Cannot store it; deliver it again.\n") from None
+    return web.json_response({"status": "accepted"}, status=202)
+
+
+async def _signed_event(request: web.Request, service: Service) -> sansio.Event:
+    # Given no secret, gidgethub would accept any unsigned delivery.
+    if service.settings.webhook_secret is None:
+        raise web.HTTPForbidden(text="No webhook secret is set, so every delivery is refused.\n")
+    # It would also fall back to SHA-1, and raise TypeError on a signature that is not ASCII.
+    if not re.fullmatch("sha256=[0-9a-f]{64}", request.headers.get("x-hub-signature-256", "")):
+        raise web.HTTPUnauthorized(text="X-Hub-Signature-256 is missing or malformed.\n")
+    if (size := request.content_length or 0) > MAX_PAYLOAD_BYTES:
+        raise web.HTTPRequestEntityTooLarge(MAX_PAYLOAD_BYTES, size)
+    secret = service.settings.webhook_secret.get_secret_value()
+    try:
+        event = sansio.Event.from_http(request.headers, await request.read(), secret=secret)
+    except gidgethub.ValidationFailure:
+        raise web.HTTPUnauthorized(text="The signature does not match.\n") from None
+    except KeyError:
+        raise web.HTTPBadRequest(text="X-GitHub-Event or X-GitHub-Delivery is missing.\n") from None
+    except (gidgethub.BadRequest, LookupError, RecursionError, web.RequestPayloadError):
+        raise web.HTTPBadRequest(text="The body must be JSON, sent as such.\n") from None
+    if not re.fullmatch("[!-~]{1,200}", event.delivery_id):
+        raise web.HTTPBadRequest(text="X-GitHub-Delivery is malformed.\n")
+    if not isinstance(event.data, dict) or not isinstance(event.data.get("action", ""), str):
+        raise web.HTTPBadRequest(text="The body is not a GitHub event.\n")
+    return event
+
+
+@routes.get("/healthz")
+async def health(request: web.Request) -> web.Response:
+    return web.json_response({"status": "ok", "dry_run": not request.app[SERVICE].settings.live})
+
+
+@routes.get("/api/jobs")
+async def jobs(request: web.Request) -> web.Response:
+    page = request.query.get("page", "1")
+    if not re.fullmatch("[1-9][0-9]{0,8}", page):
+        raise web.HTTPBadRequest(text="page must be a number from 1.\n")
+    offset = (int(page) - 1) * JOBS_PER_PAGE
+    found = await asyncio.to_thread(request.app[SERVICE].jobs.newest, JOBS_PER_PAGE, offset)
+    shown = [job.model_dump(mode="json", exclude={"report": {"document"}}) for job in found]
+    return web.json_response({"jobs": shown})

@@ -1,0 +1,48 @@
+"""Recording where a job stands, and saying so on its issue."""
+
+import asyncio
+
+import structlog
+
+from bot.errors import Problem
+from bot.jobs import Job
+from bot.text.comment import status_comment
+from bot.workflows.context import current
+from bot.workflows.steps import step
+from handlers.intents import Issue
+
+log = structlog.get_logger(__name__)
+
+
+@step("record")
+async def record(job_id: str, **changes: object) -> Job:
+    job = await asyncio.to_thread(current().jobs.update, job_id, **changes)
+    if "state" in changes:
+        log.info("job", id=job.id, api=job.api, state=job.state, reason=job.reason)
+    return job
+
+
+async def write_comment(issue: Issue) -> None:
+    context = current()
+    # Read under the lock, so that the last writer writes the latest state.
+    async with context.lock(f"comment {issue}"):
+        jobs = await asyncio.to_thread(context.jobs.of_issue, issue)
+        body = await asyncio.to_thread(status_comment, jobs, dry_run=not context.settings.live)
+        await context.tracker.set_status(issue, body)
+
+
+_write_comment = step("write-comment")(write_comment)
+
+
+async def announce(issue: Issue) -> None:
+    """A locked or deleted issue takes no comments, which is no reason to stop a job."""
+    try:
+        await _write_comment(issue)
+    except Problem as problem:
+        log.warning("no status comment", issue=str(issue), reason=str(problem))
+
+
+async def advance(job_id: str, **changes: object) -> Job:
+    job = await record(job_id, **changes)
+    await announce(job.issue)
+    return job

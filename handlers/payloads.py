@@ -1,0 +1,49 @@
+"""The parts of GitHub's webhook payloads that we read."""
+
+from typing import Annotated
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from handlers.intents import Issue, IssueNumber, RepositoryName
+
+
+class User(BaseModel):
+    login: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+(\[bot\])?$", max_length=100)]
+    type: str = "User"
+
+
+class Repository(BaseModel):
+    full_name: RepositoryName
+
+
+class IssueFields(BaseModel):
+    number: IssueNumber
+    state: str = "open"
+    updated_at: AwareDatetime | None = None
+
+
+class Label(BaseModel):
+    name: Annotated[str, Field(max_length=200)]
+
+
+class Comment(BaseModel):
+    body: str
+    created_at: AwareDatetime | None = None
+
+
+class IssueEvent(BaseModel):
+    repository: Repository
+    issue: IssueFields
+    sender: User
+
+    @property
+    def where(self) -> Issue:
+        return Issue(repository=self.repository.full_name, number=self.issue.number)
+
+
+class LabelEvent(IssueEvent):
+    label: Label | None = None  # GitHub's schema lets it be absent
+
+
+class CommentEvent(IssueEvent):
+    comment: Comment

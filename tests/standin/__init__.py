@@ -1,0 +1,1 @@
+"""A stand-in for GitHub: its REST API and git over HTTP, on real bare repositories."""

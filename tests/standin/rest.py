@@ -1,0 +1,223 @@
+"""The REST operations that the bot uses, under their names in the OpenAPI description."""
+
+import re
+import secrets
+import shlex
+from dataclasses import dataclass
+
+from tests.standin.state import MAX_BODY, Comment, Refusal, invalid, timestamp
+
+OPERATIONS = {}
+BASE_PERMISSION = {"triage": "read", "maintain": "write"}
+FILE_STATUS = {"A": "added", "M": "modified", "D": "removed"}
+
+
+@dataclass
+class Call:
+    github: object
+    kind: str
+    """Who is asking: the `app`, an `installation` of it, or a `user`."""
+    login: str
+    path: dict
+    query: dict
+    body: dict | None
+
+    @property
+    def repository(self):
+        found = self.github.find(f"{self.path['owner']}/{self.path['repo']}")
+        if not found:
+            raise Refusal(404, "Not Found")
+        if self.kind == "installation" and not found.installed:
+            raise Refusal(403, "Resource not accessible by integration")
+        return found
+
+    @property
+    def issue(self):
+        return _one(self.repository.issues.values(), number=int(self.path["issue_number"]))
+
+    @property
+    def pull(self):
+        return _one(self.repository.pulls, number=int(self.path["pull_number"]))
+
+
+def serves(name, status=200, callers=("installation", "user")):
+    def register(function):
+        OPERATIONS[name] = function, status, callers
+        return function
+
+    return register
+
+
+def _one(items, **wanted):
+    ((field, value),) = wanted.items()
+    for item in items:
+        if getattr(item, field) == value:
+            return item
+    raise Refusal(404, "Not Found")
+
+
+def _body(call):
+    if len(call.body["body"]) > MAX_BODY:
+        raise invalid(f"Body is too long (maximum is {MAX_BODY} characters)")
+    return call.body["body"]
+
+
+def _comment(comment):
+    return {"id": comment.id, "body": comment.body, "user": {"login": comment.author}}
+
+
+def _pull_as_issue(call, repository, pull):
+    return {
+        "number": pull.number,
+        "state": pull.state,
+        "title": pull.title,
+        "body": pull.body,
+        "draft": pull.draft,
+        "user": {"login": pull.author},
+        "html_url": f"{call.github.url}/{repository.name}/pull/{pull.number}",
+    }
+
+
+def _pull(call, pull):
+    refs = {"head": {"ref": pull.branch}, "base": {"ref": pull.base}}
+    return _pull_as_issue(call, call.repository, pull) | refs
+
+
+@serves("apps/get-authenticated", callers=["app"])
+def app(call):
+    return {"slug": call.github.app_login.removesuffix("[bot]")}
+
+
+@serves("apps/get-repo-installation", callers=["app"])
+def installation(call):
+    if not call.repository.installed:
+        raise Refusal(404, "Not Found")
+    return {"id": 7}
+
+
+@serves("apps/create-installation-access-token", 201, callers=["app"])
+def installation_token(call):
+    if call.path["installation_id"] != "7":
+        raise Refusal(404, "Not Found")
+    token = f"ghs_{secrets.token_hex(30)}"
+    call.github.installation_tokens[token] = timestamp(call.github.token_lifetime)
+    return {"token": token, "expires_at": call.github.installation_tokens[token]}
+
+
+@serves("users/get-authenticated", callers=["user"])
+def user(call):
+    return {"login": call.login, "id": 42}
+
+
+@serves("repos/get-collaborator-permission-level")
+def permission(call):
+    role = call.repository.roles.get(call.path["username"], "read")
+    base = BASE_PERMISSION.get(role, role)
+    return {"permission": base, "role_name": role, "user": {"login": call.path["username"]}}
+
+
+@serves("issues/get")
+def issue(call):
+    return {
+        "number": call.issue.number,
+        "url": f"{call.github.api_url}/repos/{call.repository.name}/issues/{call.issue.number}",
+        "state": call.issue.state,
+        "labels": [{"name": name} for name in call.issue.labels],
+    }
+
+
+@serves("issues/list-comments")
+def comments(call):
+    return [_comment(comment) for comment in call.issue.comments]
+
+
+@serves("issues/create-comment", 201)
+def create_comment(call):
+    if call.issue.locked:
+        raise Refusal(403, "Unable to create comment because issue is locked.")
+    call.issue.comments.append(Comment(call.login, _body(call)))
+    return _comment(call.issue.comments[-1])
+
+
+@serves("issues/update-comment")
+def update_comment(call):
+    every = [comment for issue in call.repository.issues.values() for comment in issue.comments]
+    comment = _one(every, id=int(call.path["comment_id"]))
+    comment.earlier.append(comment.body)
+    comment.body = _body(call)
+    return _comment(comment)
+
+
+@serves("repos/create-fork", 202, callers=["user"])
+def create_fork(call):
+    return {"full_name": call.github.fork(call.repository, call.login).name}
+
+
+@serves("repos/merge-upstream", callers=["user"])
+def merge_upstream(call):
+    fork, branch = call.repository, call.body["branch"]
+    if not fork.name.startswith(f"{call.login}/"):
+        raise Refusal(404, "Not Found")
+    if not fork.parent or branch not in fork.parent.branches():
+        raise Refusal(422, "Branch not found")
+    fork.git("fetch", "--quiet", fork.parent.folder, branch)
+    if fork.git("rev-list", f"FETCH_HEAD..{branch}"):
+        raise Refusal(409, "There are merge conflicts")  # GitHub would first try a merge
+    behind = fork.git("rev-list", f"{branch}..FETCH_HEAD")
+    fork.git("update-ref", f"refs/heads/{branch}", "FETCH_HEAD")
+    return {"merge_type": "fast-forward" if behind else "none"}
+
+
+@serves("pulls/list")
+def pulls(call):
+    state, head = call.query.get("state", "open"), call.query.get("head", "")
+    return [
+        _pull(call, pull)
+        for pull in reversed(call.repository.pulls)
+        # GitHub ignores a head that has no owner.
+        if state in ("all", pull.state)
+        and (":" not in head or head == f"{pull.author}:{pull.branch}")
+    ]
+
+
+@serves("pulls/create", 201)
+def create_pull(call):
+    owner, _, branch = call.body["head"].rpartition(":")
+    fork = call.github.fork_of(call.repository, owner)
+    text = {key: call.body[key] for key in ("title", "body", "draft") if key in call.body}
+    return _pull(
+        call, call.repository.open_pull(call.login, fork, branch, call.body["base"], **text)
+    )
+
+
+@serves("pulls/update")
+def update_pull(call):
+    if call.pull.author != call.login:
+        raise Refusal(403, "Must have admin rights to Repository.")
+    call.pull.body, call.pull.title = _body(call), call.body.get("title", call.pull.title)
+    return _pull(call, call.pull)
+
+
+@serves("pulls/list-files")
+def pull_files(call):
+    files = call.repository.files(call.pull)
+    return [{"filename": path, "status": FILE_STATUS[letter]} for path, letter in files.items()]
+
+
+@serves("search/issues-and-pull-requests")
+def search(call):
+    terms = shlex.split(call.query["q"])
+    words = [term for term in terms if ":" not in term]
+    qualifiers = dict(term.split(":", 1) for term in terms if ":" in term and "is:" not in term)
+    repository = call.github.find(qualifiers["repo"])
+    if "is:pr" not in terms or not repository:
+        raise invalid("The query needs is:pr and a repository that exists")
+
+    def matches(pull):
+        text = " ".join(getattr(pull, part) for part in qualifiers["in"].split(","))
+        found = (re.search(rf"\b{re.escape(word)}\b", text, re.IGNORECASE) for word in words)
+        return all(found) and (pull.state == "open" or "is:open" not in terms)
+
+    items = [_pull_as_issue(call, repository, pull) for pull in repository.pulls if matches(pull)]
+    page = items[: min(int(call.query.get("per_page", 30)), 100)]
+    return {"total_count": len(items), "incomplete_results": False, "items": page}

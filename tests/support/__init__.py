@@ -1,0 +1,1 @@
+"""What the service tests share."""

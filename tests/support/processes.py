@@ -1,0 +1,166 @@
+"""Real `opferry` processes, and the script of the runner that they start."""
+
+import hashlib
+import hmac
+import http.client
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+OPFERRY = str(Path(sys.executable).with_name("opferry"))
+SECRET = "a-webhook-secret-for-tests"
+PATIENCE = 120
+"""Only so that a broken test ends. Nothing is asserted about how long things take."""
+
+
+def until(condition, what="the condition", patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+def environment(**settings):
+    named = {f"OPFERRY_{key.upper()}": str(value) for key, value in settings.items()}
+    return os.environ | named
+
+
+def opferry(*arguments, cwd, **settings):
+    command = [OPFERRY, *map(str, arguments)]
+    env = environment(**settings)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=900)
+
+
+def signature(body, secret=SECRET):
+    return "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
+
+
+def alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Script:
+    """Directs tests/support/scripted_runner.py."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        folder.mkdir()
+        program = Path(__file__).with_name("scripted_runner.py")
+        self.command = shlex.join([sys.executable, "-P", str(program), str(folder)])
+
+    def write(self, op, **script):
+        (self.folder / f"{op}.json").write_text(json.dumps(script))
+
+    def hold(self, op):
+        (self.folder / f"{op}.hold").touch()
+
+    def release(self, op):
+        (self.folder / f"{op}.hold").unlink()
+
+    def starts(self, op):
+        file = self.folder / f"{op}.starts"
+        lines = file.read_text().split("\n")[:-1] if file.exists() else []
+        return [json.loads(line) for line in lines]
+
+    def started(self, op, times=1):
+        return until(lambda: self.starts(op)[times - 1 :], f"a runner for {op}")[0]
+
+
+class Server:
+    """`opferry serve`"""
+
+    def __init__(self, folder, **settings):
+        self.folder = folder
+        self.settings = {"webhook_secret": SECRET, "data_dir": folder / "data"} | settings
+        self.log_file = folder / "server.log"
+        self.process = None
+
+    def start(self, **variables):
+        self.log_file.touch()
+        seen = len(self.log)
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(
+                [OPFERRY, "serve", "--port", "0"],
+                cwd=self.folder,
+                env=environment(**self.settings) | variables,
+                stderr=log,
+            )
+
+        def listening():
+            lines = self.log[seen:].split("\n")[:-1]
+            ports = [json.loads(line)["port"] for line in lines if '"listening"' in line]
+            assert ports or self.process.poll() in (None, -9), self.log[seen:]
+            # A mishap can kill it as it resumes its work, before it listens.
+            return ports or (not self.running and [None])
+
+        self.port = until(listening, "the server to listen")[0]
+        return self
+
+    @property
+    def running(self):
+        return self.process is not None and self.process.poll() is None
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    def request(self, method, path, body=None, headers=None):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+        finally:
+            connection.close()
+
+    def post(self, body, event="issues", guid="a-guid", **changed):
+        headers = {
+            "content_type": "application/json",
+            "x_github_event": event,
+            "x_github_delivery": guid,
+            "x_hub_signature_256": signature(body),
+        }
+        headers = {k.replace("_", "-"): v for k, v in (headers | changed).items() if v is not None}
+        return self.request("POST", "/webhook", body, headers)
+
+    def hears(self, *deliveries):
+        for delivery in deliveries:
+            body = json.dumps(delivery.payload).encode()
+            status, text = self.post(body, delivery.event, delivery.guid)
+            assert status in (200, 202), text
+
+    def jobs(self, issue=None):
+        """Oldest first."""
+        jobs = json.loads(self.request("GET", "/api/jobs")[1])["jobs"][::-1]
+        return [job for job in jobs if issue is None or job["issue"]["number"] == issue.number]
+
+    def reaches(self, issue, state, job=0, patience=PATIENCE):
+        """Wait for the issue's first job, or a later one, to be in this state."""
+
+        def there():
+            for found in self.jobs(issue)[job : job + 1]:
+                going = ("queued", "running", "awaiting-approval", "publishing")
+                assert found["state"] in (state, *going), f"{found}\n{self.log}"
+                return found if found["state"] == state else None
+            return None
+
+        return until(there, f"a job to be {state}", patience)

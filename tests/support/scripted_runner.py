@@ -1,0 +1,109 @@
+"""A quick runner: it speaks the real protocol and makes real git patches, but verifies nothing.
+
+Run as `python scripted_runner.py FOLDER`. For an op, FOLDER/<op>.json is its script, a job waits
+while FOLDER/<op>.hold exists, and each start adds a line to FOLDER/<op>.starts.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
+
+from runners.process import Assignment
+from runners.protocol import CHECKS, CompatResult, Environment, OpPaths, OpReport, Patch, Progress
+from runners.protocol.paths import CMAKE_LISTS, FUNCTIONS
+from tests.standin.state import git, write_files
+
+PADDLE_FILES = {FUNCTIONS: "#pragma once\n", CMAKE_LISTS: "# ATen core tests\n"}
+PCAT_FILES = {"README.md": "# PCAT\n"}
+FULL_DEPTH_CHECKS = ("paddle_build", "ctest", "result_cmp")
+
+
+def make_patch(before, after, remove=(), links=(), executable=()):
+    with tempfile.TemporaryDirectory() as work:
+        git(work, "init", "--quiet")
+        write_files(work, before)
+        git(work, "add", "--all")
+        git(work, "commit", "--quiet", "--message", "Before")
+        write_files(work, after)
+        for path in remove:
+            Path(work, path).unlink()
+        for path in links:
+            Path(work, path).unlink()
+            Path(work, path).symlink_to("../elsewhere")
+        for path in executable:
+            Path(work, path).chmod(0o755)
+        git(work, "add", "--all")
+        diff = git(work, "diff", "--cached", "--binary")
+    touched = {*after, *remove, *links, *executable}
+    return Patch(diff=diff, originals={p: text for p, text in before.items() if p in touched})
+
+
+def result_for(job, script):
+    paths = OpPaths.of(job.ops[0])
+    document = f"# at::{paths.op}\n\n## 兼容性统计\n"
+    fields = {
+        "name": job.ops[0],
+        "status": "verified",
+        "change": "add",
+        "evidence": {key: "not-run" if key in FULL_DEPTH_CHECKS else "passed" for key in CHECKS},
+        "cases": {"opinfo": 12, "fresh": 34},
+        "seed": job.seed,
+        "document": document,
+    }
+    report = OpReport(**fields | script.get("report", {}))
+    paddle = {
+        FUNCTIONS: f"#pragma once\n#include <ATen/ops/{paths.op}.h>\n",
+        paths.header: f"// at::{paths.op}, version {script.get('version', 1)}\n",
+    }
+    pcat = {paths.pcat_tests[0]: "// the test\n", paths.documents[0]: document}
+    patched = report.status in ("verified", "partial")
+    return CompatResult(
+        job_id=job.id,
+        ops=(report,),
+        environment=Environment(
+            paddle="3.3.1",
+            paddle_commit="c0ffee" * 6,
+            torch="2.13.0",
+            compiler="g++ 12",
+            depth=script.get("depth", "overlay"),
+        ),
+        paddle=make_patch(script.get("paddle_before", PADDLE_FILES), paddle) if patched else None,
+        pcat=make_patch(PCAT_FILES, pcat | script.get("pcat_extra", {})) if patched else None,
+    )
+
+
+def main(folder):
+    assignment = Assignment.model_validate_json(sys.stdin.read())
+    stem = folder / OpPaths.of(assignment.job.ops[0]).op
+    file = stem.with_suffix(".json")
+    script = json.loads(file.read_text()) if file.exists() else {}
+    # As a compiler would be, but outside the process group, where it is hardest to find.
+    held = stem.with_suffix(".hold").exists()
+    child = [subprocess.Popen(["sleep", "600"], start_new_session=True).pid] if held else []
+    start = {
+        "pids": [os.getpid(), *child],
+        "environment": dict(os.environ),
+        "assignment": assignment.model_dump(mode="json"),
+    }
+    with stem.with_suffix(".starts").open("a") as starts:
+        print(json.dumps(start), file=starts)
+    print("a library's own chatter " * 5000)
+    print(Progress(message="Comparing with libtorch").model_dump_json(), flush=True)
+    while stem.with_suffix(".hold").exists():
+        time.sleep(0.05)
+    for pid in child:
+        os.kill(pid, 9)
+    if "crash" in script:
+        sys.exit(script["crash"])
+    text = script.get("raw") or result_for(assignment.job, script).model_dump_json()
+    assignment.result_file.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
