@@ -21,7 +21,7 @@ CHECKS = {
     "cpplint": "cpplint reports nothing new",
     "paddle_gtest": "The new gtest compiles against the patched headers, and passes",
     "pcat_test": "The new PCAT test prints the same text on Paddle and libtorch",
-    "document": "The document passes PCAT's seven checks",
+    "document": "What is added to the document passes PCAT's seven checks",
     "paddle_build": "Paddle builds from source (`ninja`)",
     "ctest": "Paddle's ATen, c10 and torch tests pass (`ctest`)",
     "result_cmp": "PCAT's `result_cmp.sh` matches on the rebuilt wheel",

@@ -1,0 +1,1 @@
+"""Authors propose C++; only the verifier accepts it."""

@@ -1,0 +1,24 @@
+"""What an author hands over: C++ for one op."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from runners.compat.aten import Form
+
+
+@dataclass(frozen=True)
+class Note:
+    """One thing that the code adds to Paddle's kernel, for the pull request and the document."""
+
+    english: str
+    chinese: str
+
+
+@dataclass(frozen=True)
+class Code:
+    author: str
+    bodies: Mapping[Form, str]
+    """The statements of each form, in the order of their definitions."""
+    helper: str = ""
+    """What the bodies share. It goes into `at::detail`."""
+    notes: tuple[Note, ...] = ()

@@ -1,0 +1,1 @@
+"""What goes into the two pull requests, and the checks on it."""

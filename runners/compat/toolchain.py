@@ -1,0 +1,181 @@
+"""Compiling and linking against libtorch and against the Paddle wheel."""
+
+import importlib.metadata
+import importlib.util
+import os
+import re
+import subprocess
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from runners.compat.cache import Cache, digest, stamp
+from runners.doctor import libpython
+from runners.machine import Machine
+from runners.protocol import Environment
+from templates import ROOT
+
+DRIVER_SOURCES = ROOT / "compat/driver"
+COMPILE_SECONDS = 900
+
+_compilers = threading.BoundedSemaphore(os.cpu_count() or 1)
+
+
+class BuildError(Exception):
+    """The compiler or the linker refused. The message is its first complaints."""
+
+
+def package_dir(name: str) -> Path:
+    """Where a package is installed, found without the seconds that importing it takes."""
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def gxx(*arguments: str | Path) -> None:
+    command = ["g++", "-fmax-errors=5", *arguments]
+    with _compilers:
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=COMPILE_SECONDS
+        )
+    if done.returncode:
+        lines = done.stderr.splitlines()
+        complaints = [line for line in lines if re.search("error|undefined reference", line)]
+        # Folders mean nothing to whoever reads this in a pull request.
+        raise BuildError(re.sub(r"(?<![\w.])/\S*/", "", "\n".join((complaints or lines)[:5])))
+
+
+@cache
+def compiler_version() -> str:
+    return "g++ " + subprocess.check_output(["g++", "-dumpfullversion"], text=True).strip()
+
+
+@dataclass(frozen=True)
+class Framework:
+    """How to build against one of the two."""
+
+    name: str
+    flags: tuple[str, ...]
+    libraries: tuple[Path, ...]
+    cache: Cache
+    overlay: Path | None = None
+    """Paddle's compat headers. They change, so they stay out of the precompiled header."""
+
+    def with_overlay(self, overlay: Path) -> "Framework":
+        return replace(self, overlay=overlay)
+
+    @cached_property
+    def identity(self) -> str:
+        return digest(compiler_version(), *self.flags, stamp(self.libraries))
+
+    def precompiled(self) -> Path:
+        text = (DRIVER_SOURCES / "precompiled.h").read_bytes()
+
+        def fill(folder: Path) -> None:
+            (folder / "precompiled.h").write_bytes(text)
+            gxx(*self.flags, "-x", "c++-header", folder / "precompiled.h")
+
+        key = digest(self.identity, text)
+        return self.cache.folder(f"pch-{self.name}", key, fill) / "precompiled.h"
+
+    def compile(self, source: Path, output: Path, *options: str) -> Path:
+        """An object file, or with `-shared` a plugin."""
+        includes = []
+        if self.overlay:
+            includes = [f"-I{self.overlay}", f"-I{self.overlay}/torch/csrc/api/include"]
+        mode = () if "-shared" in options else ("-c",)
+        header = self.precompiled()
+        gxx(*includes, *self.flags, "-include", header, *options, *mode, source, "-o", output)
+        return output
+
+    def cached_object(self, source: Path, *options: str) -> Path:
+        """The object of a source that does not read the overlay."""
+        beside = sorted(path for path in source.parent.iterdir() if path.is_file())
+        key = digest(self.identity, source.name, *(path.read_bytes() for path in beside))
+        folder = self.cache.folder(
+            "objects", key, lambda folder: self.compile(source, folder / "object.o", *options)
+        )
+        return folder / "object.o"
+
+    def link(self, objects: Sequence[Path], output: Path, *options: str) -> Path:
+        search = ":".join(dict.fromkeys(str(path.parent) for path in self.libraries))
+        gxx(
+            *objects,
+            *options,
+            "-pthread",
+            "-Wl,--no-as-needed",
+            *self.libraries,
+            *("-Xlinker", "-rpath", "-Xlinker", search),
+            *("-o", output),
+        )
+        return output
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    torch: Framework
+    paddle: Framework
+    cache: Cache
+    environment: Environment
+    wheel_include: Path
+    torch_include: Path
+
+    @classmethod
+    def find(cls, machine: Machine) -> "Toolchain":
+        cache = Cache(machine.cache_dir)
+        torch, paddle = machine.torch_dir or package_dir("torch"), package_dir("paddle")
+        common = ("-std=c++17", "-fPIC")
+        return cls(
+            torch=Framework(
+                "torch",
+                (
+                    *common,
+                    "-DUSE_PADDLE_API=0",
+                    f"-I{torch}/include",
+                    f"-I{torch}/include/torch/csrc/api/include",
+                ),
+                (torch / "lib/libtorch_cpu.so", torch / "lib/libc10.so"),
+                cache,
+            ),
+            paddle=Framework(
+                "paddle",
+                (
+                    *common,
+                    "-DUSE_PADDLE_API=1",
+                    "-DPADDLE_NO_PYTHON",
+                    f"-I{paddle}/include",
+                    f"-I{paddle}/include/third_party",
+                ),
+                (
+                    paddle / "base/libpaddle.so",
+                    paddle / "libs/libphi_core.so",
+                    paddle / "libs/libcommon.so",
+                    libpython(),
+                ),
+                cache,
+            ),
+            cache=cache,
+            environment=Environment(
+                paddle=_read(paddle / "version/__init__.py", r"^full_version\s*= '(.*)'"),
+                paddle_commit=_read(paddle / "version/__init__.py", r"^commit\s*= '(.*)'"),
+                torch=_torch_version(machine.torch_dir),
+                compiler=compiler_version(),
+            ),
+            wheel_include=paddle / "include",
+            torch_include=torch / "include",
+        )
+
+
+def _torch_version(torch_dir: Path | None) -> str:
+    if torch_dir is None:
+        return importlib.metadata.version("torch")
+    config = torch_dir / "share/cmake/Torch/TorchConfigVersion.cmake"
+    return _read(config, r'^set\(PACKAGE_VERSION "(.*)"')
+
+
+def _read(path: Path, pattern: str) -> str:
+    text = path.read_text(encoding="utf-8") if path.is_file() else ""
+    match = re.search(pattern, text, re.MULTILINE)
+    return match[1] if match else "unknown"

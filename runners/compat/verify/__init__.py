@@ -1,0 +1,1 @@
+"""The one verifier: the same cases through libtorch and Paddle, compared."""

@@ -1,0 +1,70 @@
+"""What a call did."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from runners.compat.verify.values import Array, DType, Shape, preview
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A tensor after the call."""
+
+    dtype: DType | None
+    """`None` for a dtype outside `DType`."""
+    sizes: Shape
+    strides: Shape
+    home: tuple[int, int] | None
+    """The input storage that it lives in, and its offset there in bytes."""
+    elements: bytes
+
+    @property
+    def array(self) -> Array:
+        assert self.dtype
+        return np.frombuffer(self.elements, self.dtype.numpy).reshape(self.sizes)
+
+    @property
+    def layout(self) -> Shape:
+        """The strides that matter: those of dims with more than one element."""
+        if 0 in self.sizes:
+            return ()
+        return tuple(step for size, step in zip(self.sizes, self.strides, strict=False) if size > 1)
+
+    def __str__(self) -> str:
+        if self.dtype is None:
+            return "a tensor of another dtype"
+        return f"{self.dtype.name}{list(self.sizes)} {preview(self.array)}"
+
+
+@dataclass(frozen=True)
+class Returned:
+    reference: int | None
+    """The argument that came back by reference."""
+    tensors: tuple[Observed, ...]
+    """The result, then each argument that the call may write, through a second handle."""
+    written: tuple[bytes, ...]
+    """Each input storage's new content; empty when it is unchanged."""
+
+    def __str__(self) -> str:
+        return f"returns {self.tensors[0]}"
+
+
+@dataclass(frozen=True)
+class Threw:
+    message: str
+
+    def __str__(self) -> str:
+        return f"throws ({self.message[:160]})"
+
+
+@dataclass(frozen=True)
+class Crashed:
+    cause: str
+
+    def __str__(self) -> str:
+        return f"crashes ({self.cause})"
+
+
+Outcome: TypeAlias = Returned | Threw | Crashed

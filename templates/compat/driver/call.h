@@ -1,0 +1,38 @@
+// What the host and a plugin share. It names no type of the compat layer, so
+// one host serves every overlay.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace opferry {
+
+#if USE_PADDLE_API
+using Native = paddle::Tensor;
+#else
+using Native = at::Tensor;
+#endif
+
+// The order of `Tag` in wire.py.
+enum Tag : int64_t { kNone, kBool, kInt, kFloat, kText, kList, kTensor, kDtype };
+
+struct Value {
+  Tag tag = kNone;
+  int64_t integer = 0;
+  double real = 0;
+  std::string text;
+  std::vector<Value> items;
+  Native tensor;
+  // Of the at::Tensor that was passed, or returned by reference.
+  const void* address = nullptr;
+};
+
+struct Call {
+  std::vector<Value> arguments;
+  Value result;
+};
+
+using Thunk = void (*)(Call&);
+
+}  // namespace opferry

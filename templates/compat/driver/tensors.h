@@ -1,0 +1,105 @@
+// Makes and reads each framework's tensors directly, so that no code under
+// test has a hand in its own inputs or in how its results are seen.
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "call.h"
+
+namespace opferry {
+
+using Sizes = std::vector<int64_t>;
+
+struct View {
+  int64_t dtype;  // its place in kTypes, or the length of kTypes
+  int64_t item_size;
+  Sizes sizes;
+  Sizes strides;
+  const char* data;
+};
+
+#if USE_PADDLE_API
+
+using Type = phi::DataType;
+constexpr Type kTypes[] = {Type::BOOL,    Type::UINT8,    Type::INT8,
+                           Type::INT16,   Type::INT32,    Type::INT64,
+                           Type::FLOAT16, Type::BFLOAT16, Type::FLOAT32,
+                           Type::FLOAT64};
+
+class Storage {
+ public:
+  explicit Storage(size_t size)
+      : holder_(paddle::memory::AllocShared(phi::CPUPlace(), size)) {}
+
+  char* data() const { return static_cast<char*>(holder_->ptr()); }
+
+  Native view(Type type, Sizes sizes, Sizes strides, int64_t offset) const {
+    phi::DenseTensorMeta meta(
+        type, common::make_ddim(sizes), common::make_ddim(strides));
+    meta.offset = offset * phi::SizeOf(type);
+    return Native(std::make_shared<phi::DenseTensor>(holder_, meta));
+  }
+
+ private:
+  std::shared_ptr<phi::Allocation> holder_;
+};
+
+inline View inspect(const Native& tensor) {
+  const auto* dense = dynamic_cast<const phi::DenseTensor*>(tensor.impl().get());
+  if (!dense) throw std::logic_error("the result is not a dense tensor");
+  return {std::find(kTypes, std::end(kTypes), dense->dtype()) - kTypes,
+          static_cast<int64_t>(phi::SizeOf(dense->dtype())),
+          common::vectorize(dense->dims()),
+          common::vectorize(dense->strides()),
+          dense->numel() ? static_cast<const char*>(dense->data()) : nullptr};
+}
+
+#else
+
+using Type = at::ScalarType;
+constexpr Type kTypes[] = {at::kBool,  at::kByte, at::kChar, at::kShort,
+                           at::kInt,   at::kLong, at::kHalf, at::kBFloat16,
+                           at::kFloat, at::kDouble};
+
+class Storage {
+ public:
+  explicit Storage(size_t size)
+      : storage_(at::empty({static_cast<int64_t>(size)}, at::kByte).storage()) {}
+
+  char* data() const { return static_cast<char*>(storage_.mutable_data()); }
+
+  Native view(Type type, Sizes sizes, Sizes strides, int64_t offset) const {
+    return at::empty({0}, type).set_(storage_, offset, sizes, strides);
+  }
+
+ private:
+  c10::Storage storage_;
+};
+
+inline View inspect(const Native& tensor) {
+  return {std::find(kTypes, std::end(kTypes), tensor.scalar_type()) - kTypes,
+          tensor.element_size(),
+          tensor.sizes().vec(),
+          tensor.strides().vec(),
+          tensor.numel() ? static_cast<const char*>(tensor.data_ptr()) : nullptr};
+}
+
+#endif
+
+// Appends the elements in row-major order, whatever the strides.
+inline void gather(const View& view, size_t dim, const char* at, std::string& to) {
+  if (dim == view.sizes.size()) {
+    to.append(at, view.item_size);
+  } else if (dim + 1 == view.sizes.size() && view.strides.at(dim) == 1) {
+    to.append(at, view.item_size * view.sizes[dim]);
+  } else {
+    const int64_t step = view.strides.at(dim) * view.item_size;
+    for (int64_t i = 0; i < view.sizes[dim]; ++i) {
+      gather(view, dim + 1, at + i * step, to);
+    }
+  }
+}
+
+}  // namespace opferry
