@@ -5,6 +5,8 @@ import sys
 
 import structlog
 
+from bot.errors import Problem
+
 
 def configure_logging(level: str) -> None:
     """Lines for a person at a terminal, JSON otherwise."""
@@ -28,6 +30,15 @@ def configure_logging(level: str) -> None:
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared)
     )
+    handler.addFilter(_without_expected_tracebacks)
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     # DBOS installs a handler of its own unless it finds one.
     logging.getLogger("dbos").handlers = [logging.NullHandler()]
+
+
+def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
+    """DBOS logs each retry and each cancel with a traceback, which would bury the real ones."""
+    error = record.exc_info[1] if record.exc_info else None
+    if isinstance(error, Problem):
+        record.msg, record.args, record.exc_info = f"{record.getMessage()}: {error}", (), None
+    return type(error).__name__ != "DBOSAwaitedWorkflowCancelledError"

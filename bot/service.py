@@ -23,7 +23,7 @@ from bot.github.tracker import GitHubTracker
 from bot.github.upstream import GitHubUpstream
 from bot.jobs import Project
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.database import open_database, prepare_for_polling
 from bot.store.deliveries import DeliveryStore
 from bot.store.jobs import JobStore
 from bot.workflows import context, inbox, verify
@@ -104,6 +104,7 @@ async def _sole_use(folder: Path, *, wait: bool) -> AsyncIterator[None]:
 @contextlib.asynccontextmanager
 async def _engine(settings: Settings, folder: Path) -> AsyncIterator[None]:
     url = sa.URL.create("sqlite", database=str(folder / "workflows.sqlite"))
+    prepare_for_polling(folder / "workflows.sqlite")
     DBOS(
         config={
             "name": "opferry",

@@ -18,9 +18,16 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from bot.errors import BadInput
+from handlers.intents import REPOSITORY
 from runners.machine import Machine
 from runners.process import COMMAND
 
@@ -49,7 +56,15 @@ def _without_login(url: HttpUrl) -> HttpUrl:
     return url
 
 
+def _one_word(token: SecretStr) -> SecretStr:
+    if not re.fullmatch("[!-~]+", token.get_secret_value()):
+        raise ValueError("a token has no spaces, line breaks or accents")
+    return token
+
+
 def _items(value: object) -> object:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        value = ",".join(value)
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -61,13 +76,18 @@ def _lower(value: object) -> object:
     return value.lower() if isinstance(value, str) else value
 
 
+def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
+    trimmed = {k: v.strip() if isinstance(v, str) else v for k, v in values.items()}
+    return {key: value for key, value in trimmed.items() if value != ""}
+
+
 def _also_bare(name: str) -> Any:
     return Field(default=None, validation_alias=AliasChoices(f"{PREFIX}{name}".lower(), name))
 
 
 Location = Annotated[Path, AfterValidator(_absolute)]
 Address = Annotated[HttpUrl, AfterValidator(_without_login)]
-Repository = Annotated[str, _matching(r"\w[\w-]*/(?!\.+$)[\w.-]+", "owner/name")]
+Repository = Annotated[str, _matching(REPOSITORY.pattern, "owner/name")]
 Branch = Annotated[str, _matching(r"\w[\w+-]*(?:[./]\w[\w+-]*)*", "develop or release/3.3")]
 Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
 
@@ -91,7 +111,7 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     app_id: str | None = None
     app_private_key_file: Location | None = None
-    machine_token: SecretStr | None = None
+    machine_token: Annotated[SecretStr, AfterValidator(_one_word)] | None = None
     repositories: Annotated[tuple[Repository, ...], NoDecode, BeforeValidator(_items)] = ()
     github_api_url: Address = HttpUrl("https://api.github.com")
     github_url: Address = HttpUrl("https://github.com")
@@ -124,13 +144,9 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, init_settings  # the file's values arrive as arguments
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_means_unset(cls, values: dict[str, Any]) -> dict[str, Any]:
-        trimmed = {k: v.strip() if isinstance(v, str) else v for k, v in values.items()}
-        return {key: value for key, value in trimmed.items() if value != ""}
+        # The file's values arrive as arguments. Blanks go first, so that they override nothing.
+        layers = (_without_blanks(source()) for source in (env_settings, init_settings))
+        return tuple(InitSettingsSource(settings_cls, layer) for layer in layers)
 
     @model_validator(mode="after")
     def _all_credentials_or_none(self) -> Self:

@@ -1,13 +1,14 @@
 """What people ask of the bot. Intents are stored as JSON, so a new field needs a default."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-RepositoryName = Annotated[
-    str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*/[A-Za-z0-9_.-]+$", max_length=140)
-]
+# Python's engine, for the look-ahead: a name goes into URLs and paths, so `..` is not one.
+REPOSITORY = re.compile(r"^\w[\w-]*/(?!\.+\Z)[\w.-]+\Z", re.ASCII)
+RepositoryName = Annotated[str, Field(pattern=REPOSITORY, max_length=140)]
 IssueNumber = Annotated[int, Field(gt=0, lt=2**31, strict=True)]
 
 

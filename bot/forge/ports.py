@@ -45,6 +45,8 @@ class Remote:
     name: str
     url: str
     token: str | None = field(default=None, repr=False)
+    new: bool = False
+    """A fork so recent that what is missing from it may yet appear."""
 
 
 class Author(Record):

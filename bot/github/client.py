@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+import http
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
 import aiohttp
@@ -11,6 +12,7 @@ import cachetools
 import gidgethub
 import gidgethub.aiohttp
 import structlog
+from gidgethub import sansio
 from yarl import URL
 
 from bot.errors import Problem, Transient
@@ -18,8 +20,9 @@ from bot.github.limits import rate_limit_wait
 from bot.settings import Settings
 
 API_VERSION = "2022-11-28"
+ACCEPT = sansio.accept_format()
 RATE_LIMIT_ATTEMPTS = 5
-TIMEOUT = aiohttp.ClientTimeout(total=60)
+TIMEOUT = aiohttp.ClientTimeout(connect=30, sock_read=60)
 
 log = structlog.get_logger(__name__)
 
@@ -71,9 +74,50 @@ class Client(gidgethub.aiohttp.GitHubAPI):
             raise Transient(said)
         return True
 
+    async def getiter(  # type: ignore[override]
+        self, url: str, url_vars: Mapping[str, str] | None = None
+    ) -> AsyncIterator[Any]:
+        """Every item of every page.
+
+        Lists such as check runs come wrapped in an object. gidgethub yields that object's keys
+        unless it is told where the list is; this finds it.
+        """
+        following: str | None = url
+        while following:
+            page: Any
+            page, following, _ = await self._make_request("GET", following, url_vars, b"", ACCEPT)
+            if isinstance(page, dict):
+                (page,) = (value for value in page.values() if isinstance(value, list))
+            for item in page:
+                yield item
+
+    async def download(self, url: str) -> AsyncIterator[bytes]:
+        """A body such as a job's log, which can be huge and need not be UTF-8."""
+        url = sansio.format_url(url, None, base_url=self.base_url)
+        headers = sansio.create_headers(self.requester, oauth_token=self.oauth_token)
+        await self.manage_rate_limit(method="GET", url=url)
+        async with self._send("GET", url, headers) as response:
+            if not response.ok:
+                said = (await response.content.read(500)).decode(errors="replace")
+                status = http.HTTPStatus(response.status)
+                error = gidgethub.HTTPException(status, said, headers=response.headers)
+                await self.handle_rate_limit_error(
+                    method="GET", url=url, exception=error, attempt=1
+                )
+                raise Transient(f"GitHub's rate limit put off GET {URL(url).path}")
+            async for chunk in response.content.iter_any():
+                yield chunk
+
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:
+        async with self._send(method, url, headers, body) as response:
+            return response.status, response.headers, await response.read()
+
+    @contextlib.asynccontextmanager
+    async def _send(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
         # gidgethub sends the token to any absolute URL, such as one from a Link header.
         if URL(url).origin() != URL(self.base_url).origin():
             raise Problem(f"GitHub pointed to another host, {URL(url).host}; nothing was sent")
@@ -86,13 +130,12 @@ class Client(gidgethub.aiohttp.GitHubAPI):
                 data=body or None,
                 timeout=TIMEOUT,
             ) as response:
-                content = await response.read()
+                if response.status >= 500:
+                    raise Transient(f"GitHub answered {response.status} to {what}")
+                yield response
         except (aiohttp.ClientError, TimeoutError) as error:
             # Only the type: some of aiohttp's errors carry the request's headers.
             raise Transient(f"GitHub did not answer {what}: {type(error).__name__}") from None
-        if response.status >= 500:
-            raise Transient(f"GitHub answered {response.status} to {what}")
-        return response.status, response.headers, content
 
     async def _sleep_until(self, moment: float) -> None:
         if (wait := moment - time.monotonic()) > 0:

@@ -1,13 +1,18 @@
 """Forks and pull requests on GitHub, as the machine user."""
 
+import dataclasses
+import datetime
 from collections.abc import Mapping
 from typing import Any
 
 from bot.errors import Problem, Transient
 from bot.forge.ports import Author, PullDetails, PullText, Remote
 from bot.github.client import Client, Refused
-from bot.jobs import Pull
+from bot.jobs import Pull, now
 from runners.protocol import Patch
+
+FORKING_TAKES = datetime.timedelta(minutes=10)
+"""GitHub answers at once but copies later, within five minutes as a rule."""
 
 
 class GitHubUpstream:
@@ -17,7 +22,7 @@ class GitHubUpstream:
         self._client = client
         self._git_url = git_url.rstrip("/")
         self._author: Author | None = None
-        self._fork_name: str | None = None
+        self._fork: Any = None
 
     async def author(self) -> Author:
         if self._author is None:
@@ -30,21 +35,20 @@ class GitHubUpstream:
         return self._remote(self.repository)
 
     async def fork(self) -> Remote:
-        if self._fork_name is None:
-            # Asking again for a fork returns the one that exists, whatever it is now called.
-            forked = await self._client.post(f"/repos/{self.repository}/forks", data={})
-            self._fork_name = forked["full_name"]
-        name = self._fork_name
+        # Asking again for a fork returns the one that exists, whatever it is now called.
+        self._fork = self._fork or await self._client.post(
+            f"/repos/{self.repository}/forks", data={}
+        )
+        name = self._fork["full_name"]
+        new = now() - datetime.datetime.fromisoformat(self._fork["created_at"]) < FORKING_TAKES
         try:
             # A push from a shallow clone is small only if the fork already has the base commit.
             await self._client.post(f"/repos/{name}/merge-upstream", data={"branch": self.base})
         except Refused as refusal:
-            said = f"Cannot bring {self.base} of the fork {name} up to date. {refusal}"
-            if refusal.status == 404:  # a new fork takes up to five minutes to appear
-                self._fork_name = None
-                raise Transient(said) from None
-            raise Problem(said) from None
-        return self._remote(name)
+            self._fork = None  # it may have been deleted
+            kind = Transient if new or refusal.status == 404 else Problem
+            raise kind(f"Cannot bring {self.base} of {name} up to date. {refusal}") from None
+        return dataclasses.replace(self._remote(name), new=new)
 
     async def search(self, op: str) -> list[PullDetails]:
         found: dict[int, PullDetails] = {}

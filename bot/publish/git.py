@@ -17,7 +17,8 @@ from bot.forge.ports import Author, Remote
 CREDENTIAL_HELPER = '!f() { echo username=x-access-token; echo "password=$GIT_TOKEN"; }; f'
 STALLED_SECONDS = 120
 NETWORK_FAILURES = ("unable to access", "could not fetch", "rpc failed", "hung up")
-REFUSALS = ("authentication failed", "error: 403", "[remote rejected]", "couldn't find remote ref")
+REFUSALS = ("authentication failed", "error: 403", "[remote rejected]")
+ABSENCES = ("not found", "couldn't find remote ref")
 
 
 class GitFailed(Problem):
@@ -52,6 +53,7 @@ class Git:
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_TERMINAL_PROMPT": "0",
+            "GIT_ASKPASS": "",
             **environment,
         }
 
@@ -90,16 +92,19 @@ class Git:
 class Clone:
     def __init__(self, folder: Path, remote: Remote) -> None:
         self.remote = remote
-        self.git = Git(folder, GIT_TOKEN=remote.token or "")
-        self.git("init", "--bare", "--quiet", "--template=")
-        for key, value in {
+        configuration = {
             "remote.origin.url": remote.url,
             f"credential.{remote.url}.helper": CREDENTIAL_HELPER,
             "http.lowSpeedLimit": "1",
             "http.lowSpeedTime": str(STALLED_SECONDS),
             "maintenance.auto": "false",
-        }.items():
-            self.git("config", key, value)
+            "core.fsync": "none",
+        }
+        environment = {"GIT_TOKEN": remote.token or "", "GIT_CONFIG_COUNT": str(len(configuration))}
+        for index, (key, value) in enumerate(configuration.items()):
+            environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+        self.git = Git(folder, **environment)
+        self.git("init", "--bare", "--quiet", "--template=")
 
     def branches(self, pattern: str) -> dict[str, str]:
         """The remote's branches that match a glob, with their heads."""
@@ -139,7 +144,8 @@ class Clone:
         try:
             return self.git(*arguments)
         except Problem as failure:
-            kind = Problem if _refused(str(failure)) else Transient
+            absent = any(sign in str(failure) for sign in ABSENCES) and not self.remote.new
+            kind = Problem if absent or _refused(str(failure)) else Transient
             raise kind(f"git {arguments[0]} failed for {self.remote.name}:\n{failure}") from None
 
 

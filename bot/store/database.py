@@ -1,5 +1,6 @@
 """The tables, and the steps that bring an older database up to them."""
 
+import contextlib
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -50,6 +51,15 @@ def open_database(file: Path) -> sa.Engine:
     except sa.exc.DBAPIError as error:
         raise Problem(f"Cannot open the database {file}: {error.orig}") from None
     return engine
+
+
+def prepare_for_polling(file: Path) -> None:
+    """DBOS polls its own database all the time; in WAL mode that holds up no writer."""
+    try:
+        with contextlib.closing(sqlite3.connect(file)) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+    except sqlite3.Error as error:
+        raise Problem(f"Cannot open the database {file}: {error}") from None
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

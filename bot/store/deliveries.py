@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 import sqlalchemy as sa
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.jobs import now
 from bot.store.database import deliveries
@@ -14,6 +14,8 @@ from handlers.intents import Intent
 class Delivery(BaseModel):
     id: str
     intents: list[Intent]
+    number: int = Field(default=1, exclude=True)
+    """Its place in the order of arrival, which the store gives it."""
 
 
 class DeliveryStore:
@@ -30,7 +32,7 @@ class DeliveryStore:
         """Those not yet handed to a workflow, oldest first."""
         query = sa.select(deliveries).where(~deliveries.c.dispatched).order_by(deliveries.c.number)
         with self._engine.begin() as db:
-            return [Delivery(id=r.id, intents=r.intents) for r in db.execute(query.limit(limit))]
+            return [Delivery(**row._asdict()) for row in db.execute(query.limit(limit))]
 
     def mark_dispatched(self, ids: Sequence[str]) -> None:
         with self._engine.begin() as db:

@@ -76,7 +76,8 @@ def fit(write: Callable[[int], str]) -> str | None:
     room = MAX_BODY
     while room >= 50:
         # Count UTF-16 units, which is the most that GitHub could mean by characters.
-        if len((text := write(room)).encode("utf-16-le")) // 2 <= MAX_BODY:
+        size = len((text := write(room)).encode("utf-16-le")) // 2
+        if size <= MAX_BODY:
             return text
-        room = room * 3 // 4
+        room = min(room * 3 // 4, room * 2 * MAX_BODY // size)
     return None

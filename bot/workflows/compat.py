@@ -1,15 +1,15 @@
 """A compat job, from its label to its two pull requests."""
 
 from dbos import DBOS
+from dbos import error as dbos_error
 
 from bot import decisions
-from bot.errors import Problem
 from bot.forge.ports import IssueState
 from bot.jobs import PROJECTS, Job, Project
 from bot.workflows.context import current
 from bot.workflows.publish import check_patch, find_rival, publish
 from bot.workflows.status import advance, record
-from bot.workflows.steps import step
+from bot.workflows.steps import describe, step
 from bot.workflows.verify import result_of
 from handlers.intents import Issue
 from runners.protocol import Patch
@@ -32,8 +32,11 @@ async def compat_job(job_id: str) -> None:
         await _carry(await advance(job_id))
     except _Ended as ended:
         ending = ended.changes
-    except Problem as problem:
-        ending = {"state": "failed", "reason": str(problem)}
+    except dbos_error.DBOSAwaitedWorkflowCancelledError:
+        return  # whoever cancelled it has written the ending
+    except Exception as error:
+        # Left active, the job would keep its op from every later one.
+        ending = {"state": "failed", "reason": describe(error, "compat-job")}
     await advance(job_id, **ending)
 
 

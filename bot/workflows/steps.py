@@ -42,7 +42,7 @@ def step(
             except Exception as error:
                 if isinstance(error, Transient | sa.exc.OperationalError) and not _last_attempt():
                     raise
-                return {"problem": _describe(error, name)}
+                return {"problem": describe(error, name)}
 
         @functools.wraps(function)
         async def run(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -61,9 +61,9 @@ def _last_attempt() -> bool:
     return status is None or (status.current_attempt or 0) + 1 >= ATTEMPTS
 
 
-def _describe(error: Exception, name: str) -> str:
+def describe(error: Exception, name: str) -> str:
     if isinstance(error, Problem):
         return str(error)
     # The text of an unforeseen error is not fit for a public comment.
     log.error("step failed", step=name, exc_info=error)
-    return f"opferry failed at the step {name} with {type(error).__name__}; its log has more."
+    return f"opferry failed at {name} with {type(error).__name__}; its log has more."

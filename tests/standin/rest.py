@@ -150,7 +150,8 @@ def update_comment(call):
 
 @serves("repos/create-fork", 202, callers=["user"])
 def create_fork(call):
-    return {"full_name": call.github.fork(call.repository, call.login).name}
+    fork = call.github.fork(call.repository, call.login)
+    return {"full_name": fork.name, "created_at": fork.created_at}
 
 
 @serves("repos/merge-upstream", callers=["user"])

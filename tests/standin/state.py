@@ -126,6 +126,7 @@ class Repository:
     folder: Path
     parent: "Repository | None" = None
     installed: bool = False
+    created_at: str = field(default_factory=timestamp)
     unready_for: int = 0
     """Forking is asynchronous: this many requests find nothing yet."""
     roles: dict = field(default_factory=dict)

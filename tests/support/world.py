@@ -68,17 +68,23 @@ class World:
 
     def settle(self):
         """Wait until every delivery so far has been acted on, to show that it did nothing."""
-        folder = self.bot.settings["data_dir"] / "live/serve"
-        queries = {
-            "opferry": "deliveries WHERE NOT dispatched",
-            "workflows": "workflow_status WHERE name = 'act-on-intent' AND status != 'SUCCESS'",
-        }
+        until(lambda: not self.rows("opferry", "* FROM deliveries WHERE NOT dispatched"))
+        until(lambda: self._statuses("act-on-intent") <= {"SUCCESS"}, "the deliveries")
 
-        def none(name, rows):
-            with contextlib.closing(sqlite3.connect(folder / f"{name}.sqlite", timeout=30)) as db:
-                return not db.execute(f"SELECT 1 FROM {rows}").fetchall()
+    def rest(self):
+        """Wait for every workflow to end. None may end in an exception."""
+        self.settle()
+        until(lambda: not self._statuses("%") & {"ENQUEUED", "PENDING"}, "the workflows")
+        assert self._statuses("%") <= {"SUCCESS", "CANCELLED"}
 
-        until(lambda: all(none(*query) for query in queries.items()), "the deliveries")
+    def _statuses(self, name):
+        rows = self.rows("workflows", "status FROM workflow_status WHERE name LIKE ?", name)
+        return {status for (status,) in rows}
+
+    def rows(self, database, query, *values):
+        file = self.bot.settings["data_dir"] / f"live/serve/{database}.sqlite"
+        with contextlib.closing(sqlite3.connect(file, timeout=30)) as connection:
+            return connection.execute(f"SELECT {query}", values).fetchall()
 
 
 @contextlib.contextmanager

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+OPENAPI := node_modules/@octokit/openapi/package.json
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+.PHONY: setup run test lint verify tools
+.NOTPARALLEL:
+
+setup: tools $(INSTALLED) $(OPENAPI)
+
+# Always a dry run, so that trying opferry out never opens a pull request.
+run: tools $(INSTALLED)
+	$(BIN)/opferry run --dry-run compat:at::abs
+
+test: setup
+	$(PYTEST)
+
+verify: setup
+	$(PYTEST) -m 'long or not long'
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+tools:
+	@PYTHON=$(PYTHON) .ci/need git g++ libgtest-dev python3-venv python3-dev
+
+$(INSTALLED): pyproject.toml | tools
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --disable-pip-version-check --editable '.[runner,dev]'
+	@touch $@
+
+$(OPENAPI): package.json
+	@.ci/need npm
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,73 @@
+import datetime
+
+import pytest
+
+from bot import decisions
+from bot.errors import Problem
+from bot.forge.ports import PullDetails, Role
+from bot.github.tracker import role_of
+from bot.jobs import Pull
+from bot.publish.rivals import MAX_CANDIDATES, candidates
+from bot.text.pulls import job_marker
+from handlers.intents import Approve
+from runners.protocol import CompatResult, Patch
+from tests.support.records import ENVIRONMENT, ISSUE, NOON, a_job, a_report
+
+
+@pytest.mark.parametrize(
+    ("answer", "role"),
+    [
+        ({"permission": "read", "role_name": "read"}, Role.READ),
+        ({"permission": "read", "role_name": "triage"}, Role.TRIAGE),
+        ({"permission": "write", "role_name": "release-manager"}, Role.WRITE),
+        ({"permission": "none", "role_name": "", "user": None}, Role.NONE),
+        ({"permission": "read", "user": {"permissions": {"triage": True}}}, Role.TRIAGE),
+        ({"permission": "read", "user": {"permissions": {"admin": False}}}, Role.READ),
+    ],
+)
+def test_roles(answer, role):
+    assert role_of(answer) == role
+
+
+@pytest.mark.parametrize(("hours", "counts"), [(1, True), (-1, False)])
+def test_an_approval_from_before_the_evidence_does_not_count(hours, counts):
+    approval = Approve(issue=ISSUE, sender="maintainer", at=NOON + datetime.timedelta(hours=hours))
+
+    assert decisions.approves(approval, Role.WRITE, a_job(state="awaiting-approval")) is counts
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"ops": ()}, "not about at::sin alone"),
+        ({"ops": (a_report(), a_report())}, "not about at::sin alone"),
+        ({"ops": (a_report(evidence={"libtorch": "not-run"}),)}, "does not support"),
+        ({"ops": (a_report(evidence={"libtorch": "passed", "cpplint": "failed"}),)}, "not support"),
+        ({"pcat": None}, "lacks a patch"),
+        ({"environment": None}, "what it ran on"),
+    ],
+)
+def test_a_verdict_that_its_result_does_not_bear_out(change, reason):
+    patch = Patch(diff="")
+    sound = CompatResult(
+        job_id="sin", ops=[a_report()], environment=ENVIRONMENT, paddle=patch, pcat=patch
+    )
+    assert decisions.report_for(a_job(), sound) == a_report()
+
+    with pytest.raises(Problem, match=reason):
+        decisions.report_for(a_job(), sound.model_copy(update=change))
+
+
+def test_an_op_that_is_a_common_word_costs_few_requests_and_still_finds_its_rival():
+    def pull(number, title, author="contributor", body=""):
+        where = Pull(repository="a/b", number=number, url="")
+        return PullDetails(pull=where, open=True, author=author, title=title, body=body)
+
+    crowd = [pull(number, "Add a test") for number in range(100, 1100)]
+    ours = pull(1, "[Cpp API Compatibility] Add at::add", "machine-user", job_marker(a_job()))
+    theirs = pull(2, "[Cpp API Compatibility] Add at::add", body=job_marker(a_job()))
+
+    found = [pull.number for pull in candidates([*crowd, ours, theirs], "add", "machine-user")]
+
+    assert (found[0], len(found)) == (2, MAX_CANDIDATES)
+    assert 1 not in found

@@ -1,0 +1,63 @@
+"""Real patches, applied by real git."""
+
+import pytest
+
+from bot.errors import Problem
+from bot.forge.ports import Remote
+from bot.publish.patches import rehearse
+from runners.protocol import OpPaths, Patch
+from runners.protocol.paths import FUNCTIONS
+from tests.standin.state import Repository, git
+from tests.support.scripted_runner import make_patch
+
+HEADER = OpPaths("sin").header
+BEFORE = {FUNCTIONS: "#pragma once\r\n", "setup.py": "print('a long enough line')\n"}
+
+
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paddle")
+    git(folder, "init", "--bare", "--quiet")
+    Repository("a/b", folder).commit("develop", BEFORE)
+    return lambda patch: rehearse(Remote("a/b", folder.as_uri()), "develop", patch, "paddle", "sin")
+
+
+def test_a_patch_within_its_paths_passes_where_another_ops_would_not(check):
+    check(make_patch(BEFORE, {HEADER: "// 正弦 \n", FUNCTIONS: "#pragma once\r\n// more\r\n"}))
+
+    with pytest.raises(Problem, match=r"cos\.h is not one of this job's files"):
+        check(make_patch(BEFORE, {OpPaths("cos").header: "//\n"}))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"after": {HEADER: "//\n", "setup.py": "\n"}}, "setup.py is not one of"),
+        ({"after": {f"{HEADER}\nx": "//\n"}}, "is not one of"),
+        ({"after": {}, "remove": [FUNCTIONS]}, "deleted or renamed"),
+        ({"after": {HEADER: BEFORE[FUNCTIONS]}, "remove": [FUNCTIONS]}, "deleted or renamed"),
+        ({"after": {HEADER: BEFORE["setup.py"]}, "remove": ["setup.py"]}, "setup.py is not one"),
+        ({"after": {HEADER: ""}, "links": [HEADER]}, "is a link"),
+        ({"after": {}, "links": [FUNCTIONS]}, "is a link"),
+        ({"after": {}, "executable": [FUNCTIONS]}, "mode changed"),
+        ({"after": {HEADER: "//\n"}, "executable": [HEADER]}, "mode changed"),
+        ({"after": {HEADER: b"\x00\x01"}}, "is binary"),
+    ],
+)
+def test_what_a_patch_may_not_do(check, change, reason):
+    with pytest.raises(Problem, match=reason):
+        check(make_patch(BEFORE, **change))
+
+
+@pytest.mark.parametrize(
+    ("diff", "reason"),
+    [
+        # A patch with no `diff --git` line would slip past a reader of those lines.
+        ("--- /dev/null\n+++ b/hidden.py\n@@ -0,0 +1 @@\n+x\n", "hidden.py is not one of"),
+        ("--- /dev/null\n+++ b/../outside\n@@ -0,0 +1 @@\n+x\n", "does not apply"),
+        ("", "does not apply"),
+    ],
+)
+def test_a_patch_is_judged_by_its_effect(check, diff, reason):
+    with pytest.raises(Problem, match=reason):
+        check(Patch(diff=diff))

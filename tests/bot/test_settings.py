@@ -1,0 +1,101 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.errors import BadInput
+from bot.settings import Settings, load_settings
+
+CLEAN = 'pcat_base = "main"\nrequire_approval = true\nrepositories = ["a/b", "c/d"]\n'
+
+
+@pytest.fixture(autouse=True)
+def file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "opferry.toml"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", " \r\n\r\n"),
+        CLEAN.replace("pcat_base", "  PCAT-Base").replace('"main"', '" main "'),
+        CLEAN.replace("pcat_base", "OPFERRY_PCAT_BASE").replace("true", '"Yes"'),
+        CLEAN.replace('["a/b", "c/d"]', '"a/b, c/d"'),
+        CLEAN.replace('"c/d"', '" c/d ", ""'),
+    ],
+)
+def test_the_file_as_people_save_it(file, text):
+    file.write_bytes(text.encode())
+
+    settings = load_settings()
+
+    assert (settings.pcat_base, settings.require_approval) == ("main", True)
+    assert settings.repositories == ("a/b", "c/d")
+
+
+def test_a_variable_wins_over_the_file_unless_it_is_blank(file, monkeypatch):
+    file.write_text(CLEAN + 'paddle_base = "next"\npaddle_root = "/old"\ntorch_dir = "/kept"\n')
+    monkeypatch.setenv("OPFERRY_PCAT_BASE", "dev\r")
+    monkeypatch.setenv("OPFERRY_PADDLE_BASE", " ")
+    monkeypatch.setenv("PADDLE_ROOT", "/new")
+    monkeypatch.setenv("TORCH_DIR", "")
+
+    settings = load_settings()
+
+    assert (settings.pcat_base, settings.paddle_base) == ("dev", "next")
+    assert (settings.paddle_root, settings.torch_dir) == (Path("/new"), Path("/kept"))
+
+
+def test_the_runners_folders_are_made_absolute(tmp_path, monkeypatch):
+    monkeypatch.setenv("PADDLE_ROOT", "~/Paddle")
+    monkeypatch.setenv("OPFERRY_PCAT_ROOT", "pcat")
+    monkeypatch.setenv("PYTORCH_ROOT", "")
+    monkeypatch.setenv("OPFERRY_CACHE_DIR", "cache")
+
+    machine = load_settings().machine
+
+    assert machine.paddle_root == Path.home() / "Paddle"
+    assert (machine.pcat_root, machine.cache_dir) == (tmp_path / "pcat", tmp_path / "cache")
+    assert machine.pytorch_root is None
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"require_aproval = true", "did you mean require_approval"),
+        (b"[github]\napp_id = 1", "no setting for 'github'"),
+        (b"pcat_base = main", "line 1"),
+        (b'pcat_base = "a"\nPCAT_BASE = "b"', "sets pcat_base twice"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b'pcat_base = "--force"', "pcat_base: write it like"),
+        (b'paddle_repository = "Paddle"', "paddle_repository: write it like owner/name"),
+        (b"runner_slots = 0", "runner_slots"),
+        (b'runner_command = "it\'s"', "runner_command"),
+        (b'github_url = "https://user:hunter2@example.invalid"', "leave the user and password out"),
+        (b'machine_token = "hunter2"', "lack app_id and app_private_key_file"),
+        (b'machine_token = "hunter2\\nmore"', "machine_token"),
+        (b'webhook_secret = ["hunter2"]', "webhook_secret"),
+    ],
+)
+def test_a_bad_file_names_the_cause_and_no_secret(file, content, cause):
+    file.write_bytes(content)
+
+    with pytest.raises(BadInput, match=cause) as error:
+        load_settings()
+
+    assert "hunter2" not in str(error.value)
+
+
+def test_a_misspelt_variable_is_not_ignored(monkeypatch):
+    monkeypatch.setenv("OPFERRY_WEBHOOK_SECRETS", "hunter2")
+
+    with pytest.raises(BadInput, match="did you mean webhook_secret"):
+        load_settings()
+
+
+def test_the_manual_lists_exactly_the_settings():
+    page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+
+    assert set(re.findall(r"^\| `(\w+)`", page, re.MULTILINE)) == set(Settings.model_fields)

@@ -1,0 +1,103 @@
+"""What we write is read back by a Markdown parser."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from bot.jobs import Pull
+from bot.text.comment import shown_jobs, status_comment
+from bot.text.markdown import JOINER, MAX_BODY, plain
+from bot.text.pulls import pull_text
+from tests.support.records import ENVIRONMENT, a_job, a_report
+
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+PIECES = [
+    *"`*_|\\<>[]()#~ \n\r\x00\x1bx中😀",
+    *["```", "\n\n", "    ", "\n### ", "\n- ", "1. ", "---", "<!--", "-->", "</details>"],
+    *["@visitor", "&#64;visitor", "#77", "GH-77", "https://example.invalid", "/re-run", "/re-"],
+]
+hostile = st.lists(st.sampled_from(PIECES), max_size=8).map(lambda parts: "".join([*parts, "x"]))
+PULL = Pull(repository="up/stream", number=5, url="https://example.invalid/5")
+
+
+def everything_written_about(text):
+    report = a_report(
+        reason=text,
+        document=text,
+        author=text,
+        before=[text],
+        adaptations=[text],
+        signatures=[text],
+        cases={text: 1},
+        evidence={text: "passed"},
+    )
+    done = a_job(
+        state="published",
+        report=report,
+        environment=ENVIRONMENT.model_copy(update={"compiler": text, "device": text}),
+        base_commits={"paddle": text},
+        pulls={"paddle": PULL, "pcat": PULL},
+    )
+    others = [
+        a_job("cos", state="failed", reason=text),
+        a_job("abz", state="failed", report=a_report(status="unsupported", suggestions=[text])),
+        a_job("bad", state="failed", api=None, label=text, reason=text),
+    ]
+    pulls = [pull_text(done, project, from_issue=True).body for project in ("paddle", "pcat")]
+    return [status_comment([done, *others], dry_run=False), *pulls]
+
+
+def tokens(markdown):
+    return [t for block in PARSER.parse(markdown) for t in (block, *(block.children or []))]
+
+
+def structure(markdown):
+    return [token.type for token in tokens(markdown) if token.type not in ("text", "code_inline")]
+
+
+HARMLESS = [structure(written) for written in everything_written_about("x")]
+
+
+@given(hostile)
+def test_other_peoples_text_changes_no_structure_and_summons_nobody(text):
+    for written, harmless in zip(everything_written_about(text), HARMLESS, strict=True):
+        assert structure(written) == harmless
+        assert "/re-run" not in written
+        live = " ".join(token.content for token in tokens(written) if token.type == "text")
+        assert not re.search(r"@\w|#77|GH-77|://", live)
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
+def test_plain_text_reads_as_it_was_written(text):
+    shown = "".join(token.content for token in tokens(plain(text)) if token.type == "text")
+
+    assert shown.replace(JOINER, "") == text
+
+
+def test_a_check_that_the_runner_did_not_mention_is_shown_as_not_run():
+    comment = status_comment([a_job(state="published", report=a_report())], dry_run=False)
+
+    assert comment.count("✅ passed") == 1
+    assert "cpplint reports nothing new | ⬜ not run" in comment
+
+
+@pytest.mark.parametrize("count", [1, 12, 100])
+def test_a_comment_fits_however_many_jobs_it_has_and_keeps_their_links(count):
+    report = a_report(document="😀" * 40_000)
+    fields = {"state": "published", "report": report, "environment": ENVIRONMENT}
+    jobs = [a_job(f"op{n}", pulls={"paddle": PULL}, **fields) for n in range(count)]
+
+    comment = status_comment(jobs, dry_run=False)
+
+    assert len(comment.encode("utf-16-le")) // 2 <= MAX_BODY
+    assert comment.count("up/stream#5") == count
+
+
+def test_a_refusal_is_shown_beside_earlier_work_and_gives_way_to_later_work():
+    done, refused = a_job(state="published"), a_job(state="refused")
+
+    assert shown_jobs([refused, refused, done, a_job(state="failed")]) == [done, refused]
+    assert shown_jobs([done, refused]) == [done]

@@ -1,0 +1,46 @@
+"""The whole product on the real Paddle and PyTorch wheels: no scripted runner here."""
+
+import importlib.util
+import re
+from pathlib import Path
+
+from runners.protocol import OpPaths
+from runners.protocol.paths import CMAKE_LISTS, COMPAT
+from tests.support.processes import opferry
+from tests.support.world import staged
+
+
+def wheel_headers():
+    include = Path(importlib.util.find_spec("paddle").origin).with_name("include")
+    files = (file for file in (include / COMPAT).rglob("*") if file.is_file())
+    return {str(file.relative_to(include)): file.read_bytes() for file in files}
+
+
+def test_a_signed_webhook_takes_abs_to_two_pull_requests(tmp_path):
+    with staged(tmp_path, wheel_headers(), runner_command="") as world:
+        world.bot.start()
+
+        issue = world.ask_for("abs")
+
+        job = world.bot.reaches(issue, "published", patience=900)
+        paddle, pcat = world.published_once(issue, "abs")
+        assert job["report"]["status"] == "verified"
+        assert "### PR Types\nBug fixes\n" in paddle.body
+        assert "**Before this change**" in paddle.body
+        assert paddle.draft
+        assert world.paddle.files(paddle)[OpPaths("abs").header] == "M"
+        assert world.paddle.files(paddle)[CMAKE_LISTS] == "A"
+        assert "test/ATen/ops/AbsTest.cpp" in world.pcat.files(pcat)
+        assert "对齐迭代记录" in world.says(issue, "published")
+
+
+def test_a_dry_run_takes_abs_to_two_pull_requests(tmp_path):
+    done = opferry("run", "compat:at::abs", cwd=tmp_path)
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "at::abs: verified (repair)" in done.stdout
+    files = re.findall(r"^  (/.*\.md)$", done.stdout, re.MULTILINE)
+    paddle, pcat, comment = (Path(file).read_text() for file in files)
+    assert "Paddle `3.3.1`" in paddle
+    assert "Related: PaddlePaddle/Paddle#1\n" in pcat
+    assert "## 兼容性统计" in comment
