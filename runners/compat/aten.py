@@ -40,6 +40,9 @@ class Entry:
     parameters: tuple[Parameter, ...]
     method: bool = False
 
+    def __hash__(self) -> int:  # once for each case, so the parameters are left out
+        return hash((self.name, self.method, len(self.parameters)))
+
     @property
     def argument_names(self) -> tuple[str, ...]:
         return (("self",) if self.method else ()) + tuple(p.name for p in self.parameters)

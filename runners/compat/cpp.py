@@ -11,7 +11,9 @@ from tree_sitter import Language, Node, Parser
 from runners.compat.aten import Parameter
 
 _LANGUAGE = Language(tree_sitter_cpp.language())
-_EXPORT_MACRO = re.compile(rb"\b(PADDLE|TORCH|TEST)_API\b")
+_MACRO = re.compile(r'\b(?:PADDLE|TORCH|TEST)_API\b|\bC10_DEPRECATED_MESSAGE\(".*"\)')
+_BRACED = "Braced_"
+"""The grammar takes `= T{}` as a default and not `= {}`, and loses its way after a few."""
 _SCOPES = ("namespace_definition", "class_specifier", "struct_specifier")
 _FUNCTIONS = ("function_definition", "declaration", "field_declaration")
 
@@ -33,7 +35,7 @@ class Function:
 
 @lru_cache(maxsize=256)
 def functions(text: str) -> tuple[Function, ...]:
-    source = _EXPORT_MACRO.sub(b"", text.encode())
+    source = re.sub(r"(=\s*)\{", rf"\1{_BRACED}{{", _MACRO.sub("", text)).encode()
     return tuple(_walk(Parser(_LANGUAGE).parse(source).root_node, ()))
 
 
@@ -68,7 +70,7 @@ def _function(node: Node, scope: tuple[str, ...]) -> Function | None:
 
 def _parameter(node: Node) -> Parameter:
     marks, name = _unwrap(node.child_by_field_name("declarator"))
-    default = _text(node.child_by_field_name("default_value"))
+    default = _text(node.child_by_field_name("default_value")).removeprefix(_BRACED)
     return Parameter(_text(name), _type(node, marks), default or None)
 
 

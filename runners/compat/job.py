@@ -69,8 +69,8 @@ def _base(job: CompatJob, machine: Machine, toolchain: Toolchain) -> Trees:
         raise MachineError(f"Paddle's commit {paddle.commit} has no {TENSOR_BODY}.")
     if not machine.pcat_root:
         return Trees(paddle, Tree({}))
-    folders = ("src", "test", "doc/ATen/ops")
-    return Trees(paddle, Tree.from_checkout(machine.pcat_root, job.pcat_base, folders))
+    pcat = Tree.from_checkout(machine.pcat_root, job.pcat_base, ("src", "test", "doc/ATen/ops"))
+    return Trees(paddle, pcat)
 
 
 def _prepare(toolchain: Toolchain, paddle: Tree) -> None:

@@ -22,7 +22,7 @@ def op_of(text: str) -> str:
     match = _NAME.fullmatch(text.strip().strip("`").strip().lower())
     if not match:
         raise BadName(f"{text!r} is not an op name; write it like at::abs")
-    return re.sub(r"(?<=[a-z0-9])(?:_outf?|_)$", "", match["name"])
+    return re.sub(r"(?<=[a-z0-9])(?:_outf?)*_?$", "", match["name"])
 
 
 def api_name(text: str) -> str:

@@ -50,6 +50,9 @@ def develop_tree():
         "  Tensor operator[](",
         "  at::Tensor abs() const;\n\n"
         "  at::Tensor absolute() const { return abs(); }\n\n"
+        "  Tensor blank(at::IntArrayRef size = {}, at::TensorOptions options = {}) const;\n\n"
+        "  template <typename T, template <typename U> class Traits>\n"
+        '  [[deprecated("use another")]] Traits<T> packed() && = delete;\n\n'
         " private:\n  void hidden_impl() const {}\n\n public:\n  Tensor operator[](",
     )
     texts[CMAKE_LISTS] = DEVELOP_CMAKE

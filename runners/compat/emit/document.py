@@ -1,7 +1,7 @@
 """An op's record, written into a PCAT document that may be empty or someone else's."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from runners.compat.aten import Op
 from runners.compat.emit import doc_checks
@@ -36,8 +36,7 @@ def with_record(text: str, op: Op, facts: Mapping[str, object]) -> str:
     text = _replaced(text, range(end := _five_column_end(text), end), part("rows"))
 
     text = _with_statistics(text, part("statistics", doc_checks.counts(Outline(text))))
-    text, number = _room_for_differences(text, op)
-    text = _inserted(text, _content_end(text, DIFFERENCES), part("differences", number))
+    text = _with_differences(text, op, lambda number: part("differences", number))
     if not Outline(text).section(REMARKS):
         text = _before_later_sections(text, REMARKS, part("remarks"))
     return text.strip("\n") + "\n"
@@ -75,30 +74,23 @@ def _with_statistics(text: str, table: str) -> str:
     return _replaced(text, range(section.start, section.start + 1), f"## {section.title}")
 
 
-def _room_for_differences(text: str, op: Op) -> tuple[str, int]:
-    """The text with the section and without this op's old note, and the new note's number."""
+def _with_differences(text: str, op: Op, note: Callable[[int], str]) -> str:
+    """The op's note takes the place and the number of its old one, or else comes last."""
     if not Outline(text).section(DIFFERENCES):
         text = _before_later_sections(text, DIFFERENCES, f"## {DIFFERENCES}")
     outline = Outline(text)
     whole = outline.section(DIFFERENCES)
+    assert whole
     notes = {
         int(match[1]): section
         for section in outline.sections
-        if whole and whole.start < section.start < whole.end
-        if (match := re.match(r"(\d+)\.", section.title))
+        if whole.start < section.start < whole.end
+        and (match := re.match(r"(\d+)\.", section.title))
     }
-    for number, note in notes.items():
-        if note.title.endswith(f" `{op.api}`"):
-            text = _replaced(text, range(note.start, _last_content(outline, note)), "")
-            return text, number
-    return text, max(notes, default=0) + 1
-
-
-def _content_end(text: str, title: str) -> int:
-    outline = Outline(text)
-    section = outline.section(title)
-    assert section
-    return _last_content(outline, section)
+    for number, old in notes.items():
+        if old.title.endswith(f" `{op.api}`"):
+            return _replaced(text, range(old.start, _last_content(outline, old)), note(number))
+    return _inserted(text, _last_content(outline, whole), note(max(notes, default=0) + 1))
 
 
 def _last_content(outline: Outline, section: Section) -> int:

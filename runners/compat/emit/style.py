@@ -12,7 +12,10 @@ from pathlib import Path
 from runners.compat.toolchain import package_dir
 from runners.compat.tree import Tree
 
-_STYLE = "{BasedOnStyle: Google, BinPackArguments: false, BinPackParameters: false}"
+_STYLE = (
+    "{BasedOnStyle: Google, BinPackArguments: false, BinPackParameters: false,"
+    " IncludeBlocks: Preserve}"
+)
 _IGNORED = "-readability/fn_size,-build/include_what_you_use,-build/c++11,-whitespace/parens"
 _CPP = (".h", ".cc", ".cpp")
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import ml_dtypes
 import numpy as np
@@ -19,7 +19,7 @@ def special_values(dtype: DType) -> Array:
     if dtype is DType.bool:
         return np.array([False, True])
     if dtype in FLOATING:
-        info = ml_dtypes.finfo(dtype.numpy)
+        info: Any = ml_dtypes.finfo(dtype.numpy)  # type: ignore[no-untyped-call]
         sizes = [0, 0.5, 1, 2.5, info.smallest_subnormal, info.smallest_normal, info.max, math.inf]
         return np.array([math.nan, *(sign * float(x) for x in sizes for sign in (1, -1))])
     limits = np.iinfo(dtype.numpy)
@@ -45,7 +45,7 @@ class Draws:
         steps = self._numpy.integers(0 if zeros else 1, 33 if dtype in FLOATING else 10, shape)
         if dtype is DType.bool:
             return Tensor.of(steps > 4 if zeros else steps, dtype)
-        signed = steps if dtype is DType.uint8 else steps * self._numpy.choice([-1, 1], shape)
+        signed = steps if dtype is DType.uint8 else steps * self._signs(shape)
         return Tensor.of(signed / 4 if dtype in FLOATING else signed, dtype)
 
     def dense(self, dtype: DType, shape: Shape) -> Tensor:
@@ -99,6 +99,9 @@ class Draws:
         repeated = self.random.randrange(len(tensor.sizes)) if tensor.sizes else None
         strides = tuple(0 if dim == repeated else s for dim, s in enumerate(tensor.strides))
         return Tensor(tensor.dtype, tensor.storage, tensor.sizes, strides, tensor.offset)
+
+    def _signs(self, shape: Shape) -> Array:
+        return np.where(self._numpy.random(shape) < 0.5, -1, 1)
 
     def dims(self, rank: int) -> Shape:
         """Valid dims in any order, some counted from the end; often all of them."""

@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,14 @@ from templates import render
 
 Target = tuple[str, Entry]
 """An entry, and the namespace around its `at`: empty for the real one."""
+Route = Callable[[Entry], Target]
+
+_PIPE_BYTES = 1 << 18
+_BURST_BYTES = _PIPE_BYTES // 2
+
+
+def directly(entry: Entry) -> Target:
+    return "", entry
 
 
 def host(framework: Framework) -> Path:
@@ -53,24 +62,36 @@ class Driver:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            pipesize=_PIPE_BYTES,
             # One thread: libtorch's rounding then does not depend on the number of cores.
             env=os.environ | {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
         )
-        refusal = self._exchange(b"")
+        refusal = self._reply()
         if refusal is not None:
             self.close()
             raise BuildError(f"the code compiles, but loading it {refusal}")
 
-    def run(self, case: Case, target: Target | None = None) -> Outcome:
-        """Call `target`, by default the case's own entry."""
-        target = target or ("", case.entry)
-        outcome = self._exchange(wire.encode(case, self._thunks[target], target[1]))
-        assert outcome is not None
-        return outcome
+    def run(self, case: Case) -> Outcome:
+        return self.run_all([case])[0]
+
+    def run_all(self, cases: Iterable[Case], route: Route = directly) -> list[Outcome]:
+        """Requests go in bursts that fit the pipe, so neither side waits for each case."""
+        outcomes: list[Outcome | None] = []
+        burst: list[bytes] = []
+        size = 0
+        for case in cases:
+            target = route(case.entry)
+            request = wire.encode(case, self._thunks[target], target[1])
+            if size + len(request) > _BURST_BYTES:
+                outcomes += self._exchange(burst)
+                burst, size = [], 0
+            burst.append(request)
+            size += len(request)
+        return [outcome for outcome in outcomes + self._exchange(burst) if outcome]
 
     def restart(self) -> None:
         """Go on in a new process, with none of the damage that earlier cases may have done."""
-        self._exchange(wire.RESTART)
+        self._exchange([wire.RESTART])
 
     def close(self) -> None:
         self._process.communicate()
@@ -81,13 +102,16 @@ class Driver:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _exchange(self, request: bytes) -> Outcome | None:
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        requests.write(request)
-        requests.flush()
-        head = replies.read(8)
+    def _exchange(self, requests: Sequence[bytes]) -> list[Outcome | None]:
+        assert self._process.stdin
+        self._process.stdin.write(b"".join(requests))
+        self._process.stdin.flush()
+        return [self._reply() for _ in requests]
+
+    def _reply(self) -> Outcome | None:
+        assert self._process.stdout
+        head = self._process.stdout.read(8)
         if not head:
             code = self._process.wait()
             raise MachineError(f"The verifier's host process ended with code {code}.")
-        return wire.decode(replies.read(int.from_bytes(head, "little")))
+        return wire.decode(self._process.stdout.read(int.from_bytes(head, sys.byteorder)))

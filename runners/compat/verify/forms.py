@@ -9,7 +9,16 @@ from runners.compat.aten import Entry, Overload
 from runners.compat.verify.draws import Draws
 from runners.compat.verify.outcome import Outcome, Returned
 from runners.compat.verify.seeded import Draft
-from runners.compat.verify.values import DTYPES, Case, DType, Shape, Source, Tensor, Value
+from runners.compat.verify.values import (
+    DTYPES,
+    Case,
+    DType,
+    Shape,
+    Source,
+    Tensor,
+    Value,
+    row_major,
+)
 
 
 def first_case(overload: Overload, draft: Draft, source: Source) -> Case:
@@ -67,7 +76,7 @@ def _overlaps(draft: Draft, entry: Entry, draws: Draws) -> Iterator[dict[str, Va
 def _can_be_written(draft: Draft) -> bool:
     """Not if `self` overlaps itself unnoticed by libtorch: then the loop's order is the result."""
     self_ = draft.self
-    if 0 in self_.strides:
+    if 0 in self_.strides or self_.strides == row_major(self_.sizes):
         return True
     steps = (np.arange(n) * stride for n, stride in zip(self_.sizes, self_.strides, strict=True))
     return np.unique(sum(np.ix_(*steps))).size == self_.numel

@@ -1,11 +1,11 @@
 """Running trials on Paddle and saying which fail."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from runners.compat.aten import Entry, Op
 from runners.compat.verify.compare import Mismatch, compare
-from runners.compat.verify.driver import Driver, Target
+from runners.compat.verify.driver import Driver, Route, directly
 from runners.compat.verify.oracle import Trial
 
 KEEPS_LAYOUT = frozenset({"flip"})
@@ -19,25 +19,36 @@ def strides_judged(op: Op) -> frozenset[Entry]:
 
 
 def failures(
-    op: Op,
-    paddle: Driver,
-    trials: Iterable[Trial],
-    target_of: Callable[[Entry], Target] = lambda entry: ("", entry),
+    op: Op, paddle: Driver, trials: Iterable[Trial], route: Route = directly
 ) -> Iterator[tuple[Trial, Mismatch]]:
     """The trials that fail, as they are found, so that a caller can stop at the first."""
     with_layout = strides_judged(op)
 
-    def attempt(trial: Trial) -> Mismatch | None:
-        case = trial.case
-        actual = paddle.run(case, target_of(case.entry))
-        return compare(case, trial.expected, actual, layout=case.entry in with_layout)
+    def judged(batch: Sequence[Trial]) -> list[Mismatch | None]:
+        outcomes = paddle.run_all((trial.case for trial in batch), route)
+        return [
+            compare(trial.case, trial.expected, actual, layout=trial.case.entry in with_layout)
+            for trial, actual in zip(batch, outcomes, strict=True)
+        ]
 
     paddle.restart()
+    for batch in _growing_batches(trials):
+        for trial, mismatch in zip(batch, judged(batch), strict=True):
+            if mismatch and mismatch.kind == "crash":
+                paddle.restart()
+                detail = f"passes alone, but after earlier cases {mismatch.detail}"
+                mismatch = judged([trial])[0] or replace(mismatch, detail=detail)
+            if mismatch:
+                yield trial, mismatch
+
+
+def _growing_batches(trials: Iterable[Trial]) -> Iterator[list[Trial]]:
+    """Small at first, as wrong code fails early; never so many large cases as to fill memory."""
+    batch: list[Trial] = []
+    most = 2
     for trial in trials:
-        mismatch = attempt(trial)
-        if mismatch and mismatch.kind == "crash":
-            # The crash left a new process, so this time the case runs alone.
-            detail = f"passes alone, but {mismatch.detail} after earlier cases: one damages memory"
-            mismatch = attempt(trial) or replace(mismatch, detail=detail)
-        if mismatch:
-            yield trial, mismatch
+        batch.append(trial)
+        if len(batch) == most or trial.case.large:
+            yield batch
+            batch, most = [], min(2 * most, 256)
+    yield batch

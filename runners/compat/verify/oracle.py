@@ -17,10 +17,7 @@ from runners.compat.verify.driver import Driver, build_plugin
 from runners.compat.verify.forms import first_case, further_cases
 from runners.compat.verify.outcome import Crashed, Outcome
 from runners.compat.verify.seeded import Draft, seeded_drafts
-from runners.compat.verify.values import Case, Source
-
-LARGE_BYTES = 1 << 17
-"""Past this, reading an answer from disk is no quicker than asking libtorch again."""
+from runners.compat.verify.values import LARGE_BYTES, Case, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +50,7 @@ class Oracle:
         return trials
 
     def large_trials(self) -> Iterator[Trial]:
+        """OpInfo's large cases. Asking libtorch again is as quick as reading its answers."""
         with self.driver() as torch, (self._folder / "large.pickle").open("rb") as file:
             while file.peek():
                 case = _BlobUnpickler(file, self._toolchain.cache).load()
@@ -78,7 +76,7 @@ class Oracle:
         with (folder / "large.pickle").open("wb") as file:
             for overload, draft in opinfo_drafts(self._op):
                 case = first_case(overload, draft, "opinfo")
-                if sum(len(storage.data) for storage in case.storages) > LARGE_BYTES:
+                if case.large:
                     _BlobPickler(file, self._toolchain.cache).dump(case)
                 else:
                     small.append((overload, draft))
@@ -93,13 +91,15 @@ class Oracle:
 def _answer(
     torch: Driver, drafts: Iterable[tuple[Overload, Draft]], source: Source, draws: Draws
 ) -> list[Trial]:
-    trials = []
-    for overload, draft in drafts:
-        case = first_case(overload, draft, source)
-        result = torch.run(case)
-        further = further_cases(overload, draft, result, source, draws)
-        trials += [Trial(case, result), *(Trial(case, torch.run(case)) for case in further)]
-    return _defined(trials)
+    pairs = list(drafts)
+    first = [first_case(overload, draft, source) for overload, draft in pairs]
+    results = torch.run_all(first)
+    further = [
+        case
+        for (overload, draft), result in zip(pairs, results, strict=True)
+        for case in further_cases(overload, draft, result, source, draws)
+    ]
+    return _defined(list(map(Trial, first + further, results + torch.run_all(further))))
 
 
 def _defined(trials: list[Trial]) -> list[Trial]:
@@ -110,7 +110,9 @@ def _defined(trials: list[Trial]) -> list[Trial]:
 @cache
 def _own_source() -> str:
     """Any change to how cases are made or run makes a new cache entry."""
-    files = [*Path(__file__).parent.glob("*.py"), *DRIVER_SOURCES.iterdir(), Path(aten.__file__)]
+    judging = ("compare", "judge", "verifier")
+    modules = (path for path in Path(__file__).parent.glob("*.py") if path.stem not in judging)
+    files = [*modules, *DRIVER_SOURCES.iterdir(), Path(aten.__file__)]
     return digest(*(path.read_bytes() for path in sorted(files)))
 
 

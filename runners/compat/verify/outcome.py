@@ -1,5 +1,6 @@
 """What a call did."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -24,6 +25,13 @@ class Observed:
     def array(self) -> Array:
         assert self.dtype
         return np.frombuffer(self.elements, self.dtype.numpy).reshape(self.sizes)
+
+    @property
+    def whole(self) -> bool:
+        if self.dtype is None:
+            return True
+        needed = math.prod(self.sizes) * self.dtype.numpy.itemsize
+        return min(self.sizes, default=0) >= 0 and len(self.elements) == needed
 
     @property
     def layout(self) -> Shape:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
 
 import ml_dtypes
@@ -15,6 +16,8 @@ from runners.compat.aten import Entry
 Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 Source = Literal["opinfo", "seeded", "fresh"]
+
+LARGE_BYTES = 1 << 17
 
 
 class DType(Enum):
@@ -31,7 +34,7 @@ class DType(Enum):
     float32 = "Float"
     float64 = "Double"
 
-    @property
+    @cached_property
     def numpy(self) -> np.dtype[Any]:
         return np.dtype(ml_dtypes.bfloat16 if self is DType.bfloat16 else self.name)
 
@@ -95,14 +98,18 @@ class Case:
     arguments: Mapping[str, Value]
     source: Source
 
-    @property
+    @cached_property
     def tensors(self) -> tuple[Tensor, ...]:
         found = (value for value in self.arguments.values() if isinstance(value, Tensor))
         return tuple(dict.fromkeys(found))
 
-    @property
+    @cached_property
     def storages(self) -> tuple[Storage, ...]:
         return tuple(dict.fromkeys(tensor.storage for tensor in self.tensors))
+
+    @property
+    def large(self) -> bool:
+        return any(len(storage.data) > LARGE_BYTES for storage in self.storages)
 
     @property
     def size(self) -> int:
@@ -119,6 +126,7 @@ class Case:
         return sum(isinstance(v, Tensor) for v in self.arguments.values()) > len(self.storages)
 
 
+@lru_cache(maxsize=4096)
 def row_major(sizes: Shape) -> Shape:
     return tuple(math.prod(max(size, 1) for size in sizes[dim + 1 :]) for dim in range(len(sizes)))
 

@@ -95,6 +95,8 @@ def decode(data: bytes) -> Outcome | None:
         case Status.RETURNED:
             reference = reader.number()
             tensors = tuple(reader.tensor() for _ in range(reader.number()))
+            if not all(tensor.whole for tensor in tensors):
+                return Crashed("its result has a shape and no memory for it")
             written = tuple(reader.blob() for _ in range(reader.number()))
             return Returned(reference if reference >= 0 else None, tensors, written)
         case Status.THREW:

@@ -1,0 +1,158 @@
+"""Whole jobs, on the real wheels."""
+
+import datetime
+import json
+import subprocess
+
+import pytest
+
+from runners.compat.emit.harness import OWN_HARNESS
+from runners.compat.job import run_compat
+from runners.compat.tree import Tree
+from runners.machine import MachineError
+from runners.protocol import CompatJob, OpPaths
+from runners.protocol.paths import CMAKE_LISTS, COMPAT, SHARED_DOCUMENT, TENSOR_BODY
+from tests.support.checkouts import apply, commit, develop_tree, git, pcat_tree, snapshot
+
+ONE_OF_EACH_FAMILY = ("abs", "add", "lt", "argmax", "flip")
+THE_REST = ("sin", "sqrt", "sigmoid", "floor", "div", "maximum", "sum", "permute")
+NEEDS_A_FULL_BUILD = ("paddle_build", "ctest", "result_cmp")
+
+
+def run(machine, *ops, out=None, **settings):
+    job = CompatJob(id="job", ops=ops, date=datetime.date(2026, 7, 1), seed=7)
+    return run_compat(job, machine.model_copy(update=settings), lambda message: None, out)
+
+
+def assert_verified(result):
+    assert [(op.name, op.reason) for op in result.ops if op.status != "verified"] == []
+    assert result.error is None
+    for op in result.ops:
+        assert {k for k, state in op.evidence.items() if state != "passed"} == {*NEEDS_A_FULL_BUILD}
+        assert {op.evidence[check] for check in NEEDS_A_FULL_BUILD} == {"not-run"}
+        assert min(op.cases[source] for source in ("opinfo", "seeded", "fresh")) > 0
+
+
+@pytest.fixture(scope="module")
+def built(machine, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    return run(machine, *ONE_OF_EACH_FAMILY, out=out), out
+
+
+def test_an_op_of_each_family_ends_verified(built):
+    result, out = built
+    assert_verified(result)
+    assert [op.change for op in result.ops] == ["repair", "add", "add", "add", "add"]
+    assert "`at::Tensor::abs()` is missing" in result.ops[0].before
+    reported = json.loads((out / "report.json").read_text())["ops"]
+    assert [(op["name"], op["status"]) for op in reported] == [
+        (f"at::{name}", "verified") for name in ONE_OF_EACH_FAMILY
+    ]
+
+
+@pytest.mark.long
+def test_the_other_ops_end_verified(machine):
+    assert_verified(run(machine, *THE_REST))
+
+
+def test_the_patches_apply_and_give_the_header_tree(built, wheel, tmp_path):
+    result, out = built
+    paddle = commit(wheel, tmp_path / "paddle")
+    git(paddle, "apply", str(out / "paddle.patch"))
+    assert subprocess.run(["diff", "-r", paddle / COMPAT, out / "include"]).returncode == 0
+
+    pcat = commit(pcat_tree(), tmp_path / "pcat")
+    git(pcat, "apply", str(out / "pcat.patch"))
+    for root, side in ((paddle, "paddle"), (pcat, "pcat")):
+        touched = {line[3:] for line in git(root, "status", "-s", "-uall").splitlines()}
+        assert touched <= {p for op in result.ops for p in getattr(OpPaths.of(op.name), side)}
+    assert (pcat / "doc/ATen/ops/abs.md").read_text() == result.ops[0].document
+
+
+def test_a_program_builds_on_the_header_tree_without_a_precompiled_header(
+    built, toolchain, tmp_path
+):
+    (tmp_path / "user.cc").write_text("""
+        #include <ATen/ops/add.h>
+        #include <torch/all.h>
+        #include <gtest/gtest.h>
+        TEST(User, Code) {
+          const auto sum = torch::add(torch::ones({2}, torch::kInt32), 2.5).flip({0});
+          EXPECT_EQ(sum.data_ptr<float>()[1], 3.5f);
+          // What worked before the repair, and the verifier does not judge, still works.
+          const auto z = at::empty({1}, at::kComplexFloat);
+          *z.data_ptr<c10::complex<float>>() = c10::complex<float>(3, 4);
+          EXPECT_EQ(*at::abs(z).data_ptr<float>(), 5.0f);
+        }
+    """)
+    paddle, include = toolchain.paddle, built[1] / "include"
+    includes = [f"-I{include}", f"-I{include}/torch/csrc/api/include"]
+    subprocess.run(["g++", *includes, *paddle.flags, "-c", "user.cc"], cwd=tmp_path, check=True)
+    main = paddle.cached_object(OWN_HARNESS / "src/main.cpp", f"-I{OWN_HARNESS}")
+    program = paddle.link([tmp_path / "user.o", main], tmp_path / "user", "-lgtest")
+    assert "PASSED  ] 1 test" in subprocess.check_output([program], text=True)
+
+
+def test_an_op_that_is_right_already_gets_no_patch(built, machine, wheel, tmp_path):
+    root = commit(wheel, tmp_path)
+    apply(root, built[0].paddle)
+    git(root, "add", "-A")
+    git(root, "commit", "-m", "Merge the pull request")
+
+    result = run(machine, "flip", paddle_root=root)
+
+    (op,) = result.ops
+    assert (op.status, op.change, result.paddle, result.pcat) == ("already-compatible", *[None] * 3)
+    assert (op.evidence["fresh_seeds"], op.evidence["pcat_test"]) == ("passed", "not-run")
+
+
+def test_checkouts_in_develops_layout_are_patched_and_never_touched(machine, tmp_path):
+    windows = {p: data.replace(b"\n", b"\r\n") for p, data in develop_tree().files.items()}
+    paddle = commit(Tree(windows), tmp_path / "paddle")
+    theirs = {
+        "test/ATen/core/AbsTest.cpp": "// Theirs.\n",
+        SHARED_DOCUMENT: "# 新增记录\n\n正文。\n",
+    }
+    pcat = commit(pcat_tree(**theirs), tmp_path / "pcat", "master")
+    before = snapshot(tmp_path)
+
+    result = run(machine, "abs", paddle_root=paddle, pcat_root=pcat)
+
+    assert_verified(result)
+    assert snapshot(tmp_path) == before
+    assert result.paddle.base_commit == git(paddle, "rev-parse", "HEAD").strip()
+    apply(paddle, result.paddle)
+    apply(pcat, result.pcat)
+    assert (
+        b"(CPU compatible)\r\ncc_test(ATen_abs_compat_test " in (paddle / CMAKE_LISTS).read_bytes()
+    )
+    assert git(pcat, "status", "-s", "-uall").splitlines() == [
+        f" M {SHARED_DOCUMENT}",
+        "?? test/ATen/ops/AbsCompatTest.cpp",
+    ]
+    assert "正文。\n\n## 对齐迭代记录（2026-07-01）" in (pcat / SHARED_DOCUMENT).read_text()
+
+
+def test_a_checkout_that_the_wheel_cannot_build_is_not_blamed_on_the_op(machine, wheel, tmp_path):
+    newer = wheel.with_texts({TENSOR_BODY: '#include "paddle/phi/newer.h"\n'})
+    with pytest.raises(MachineError, match=r"Install a wheel built from that commit.*newer\.h"):
+        run(machine, "sin", paddle_root=commit(newer, tmp_path))
+
+
+def test_ops_that_cannot_be_done_say_why_and_change_nothing(machine, built, tmp_path):
+    earlier = tmp_path / "out"
+    subprocess.run(["cp", "-r", built[1], earlier], check=True)
+
+    # Paddle's hardsigmoid has PyTorch's name and another slope.
+    result = run(machine, "sigmod", "index", "hardsigmoid", out=earlier)
+
+    misspelt, unjudgeable, different = result.ops
+    assert (misspelt.status, misspelt.suggestions[0]) == ("unsupported", "at::sigmoid")
+    assert (unjudgeable.status, unjudgeable.suggestions) == ("unsupported", None)
+    assert set(unjudgeable.evidence.values()) == {"not-run"}
+    assert (different.status, different.evidence["libtorch"]) == ("failed", "failed")
+    assert "in libtorch and" in different.reason
+    assert result.paddle is result.pcat is None
+    assert (earlier / "paddle.patch").read_text() == ""
+    assert not (earlier / "include/ATen/ops/flip.h").exists()
+    assert (earlier / "include/ATen/ops/abs.h").exists()
