@@ -2,6 +2,8 @@
 
 import dataclasses
 
+import pytest
+
 from runners.protocol import OpPaths
 from runners.protocol.paths import FUNCTIONS
 from tests.standin.server import Mishap
@@ -86,19 +88,21 @@ def test_relabelling_a_finished_job_adds_to_its_branch_until_a_person_does(world
     assert fork.git("rev-parse", paddle.branch) == theirs
 
 
-def test_a_commit_that_lands_while_we_push_is_not_overwritten(world):
+@pytest.mark.parametrize(("op", "moment"), [("tril", "git/start-push"), ("triu", "git/push")])
+def test_a_commit_that_lands_while_we_push_is_not_overwritten(world, op, moment):
+    issue = world.tracker.open_issue()
     theirs = {}
 
     def push_first():
         fork, (job,) = world.fork(world.paddle), world.bot.jobs(issue)
-        branch = "add/roll-" + job["created_at"][:10].replace("-", "")
+        branch = f"add/{op}-" + job["created_at"][:10].replace("-", "")
         theirs[branch] = fork.commit(branch, {"mine.h": "\n"}, by="reviewer", start="develop")
 
-    issue = world.tracker.open_issue()
-    world.github.mishaps.append(Mishap("git/push", action=push_first))
-    world.bot.hears(issue.label("compat:at::roll"))
+    world.github.mishaps.append(Mishap(moment, action=push_first))
+    world.bot.hears(issue.label(f"compat:at::{op}"))
 
+    world.bot.reaches(issue, "failed")
     world.says(issue, "Someone else has pushed")
     fork = world.fork(world.paddle)
-    assert {branch: fork.git("rev-parse", branch) for branch in world.branches("roll")} == theirs
-    assert world.pulls("roll") == []
+    assert {branch: fork.git("rev-parse", branch) for branch in world.branches(op)} == theirs
+    assert world.pulls(op) == []

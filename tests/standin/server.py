@@ -116,7 +116,9 @@ class GitHub:
         return sum(called == name for called, _ in self.requests)
 
     async def _git(self, request):
-        name = "git/push" if request.path.endswith("git-receive-pack") else "git/read"
+        name = "git/read"
+        if "git-receive-pack" in request.path_qs:
+            name = "git/push" if request.method == "POST" else "git/start-push"
         return await self._handle(name, request, functools.partial(serve_git, self))
 
     async def _rest(self, name, request):
