@@ -1,6 +1,7 @@
 """One op's way from its name to a verdict and, if there is something to do, a change."""
 
 import datetime
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from runners.compat.survey import survey
 from runners.compat.toolchain import BuildError, Toolchain
 from runners.compat.verify.seeded import beyond_reach
 from runners.compat.verify.verifier import Verdict, Verifier, overlaid
+from runners.machine import MachineError
 from runners.protocol import CHECKS, CheckState, OpPaths, OpReport, Status
 from runners.protocol.paths import TENSOR_BODY
 
@@ -54,6 +56,11 @@ class Carrier:
             change = self._change()
         except _Stop as stop:
             return self._report(stop.status, reason=str(stop)), None
+        except MachineError:
+            raise
+        except Exception as error:  # one op must not cost a long job all the others
+            traceback.print_exc()
+            return self._report("failed", reason=f"opferry itself failed on it: {error!r}"), None
         if change is None:
             return self._report("already-compatible"), None
         report = self._report(
@@ -95,9 +102,10 @@ class Carrier:
         family = kernel and family_of(op, kernel)
         if not kernel or not family:
             lack = "no rule fits its schemas" if kernel else "Paddle has no kernel of its name"
-            raise _Stop(
-                "failed" if self._before else "unsupported", f"Nothing can write it: {lack}."
-            )
+            if not self._before:
+                raise _Stop("unsupported", f"opferry cannot write it: {lack}.")
+            reason = (f"It differs from libtorch, and opferry cannot repair it: {lack}.",)
+            raise _Stop("failed", "\n".join(reason + self._before.findings))
         ours = (OpPaths(op.name).header, TENSOR_BODY)
         for path, function in survey(op, tree).found:
             if path not in ours and function.scope != "at::TensorBase":

@@ -31,22 +31,21 @@ class Tree:
     def from_checkout(cls, root: Path, branch: str | None, folders: Iterable[str]) -> "Tree":
         """The upstream's `branch` where the checkout tracks it, else what is checked out."""
         try:
-            repo = git.Repo(root)
-        except git.GitError as error:
+            with git.Repo(root) as repo:
+                return cls._at(repo, _start(repo, branch), folders)
+        except (git.InvalidGitRepositoryError, git.NoSuchPathError) as error:
             raise MachineError(f"{root} is not the top folder of a git checkout.") from error
-        with repo:
-            known = {ref.name: ref for ref in repo.references}
-            names = (f"upstream/{branch}", f"origin/{branch}", branch) if branch else ()
-            start = next((known[name] for name in names if name in known), repo.head)
-            if not start.is_valid():
-                raise MachineError(f"The checkout at {root} has no commit.")
-            listing = repo.git.ls_tree("-rz", start.commit.hexsha, "--", *folders)
-            files = {}
-            for row in filter(None, listing.split("\0")):
-                _, kind, sha, path = row.split(maxsplit=3)
-                if kind == "blob":
-                    files[path] = repo.odb.stream(bytes.fromhex(sha)).read()
-            return cls(files, start.commit.hexsha)
+        except (git.GitError, ValueError) as error:
+            raise MachineError(f"git cannot read the checkout at {root}: {error}") from error
+
+    @classmethod
+    def _at(cls, repo: git.Repo, commit: str, folders: Iterable[str]) -> "Tree":
+        files = {}
+        for row in filter(None, repo.git.ls_tree("-rz", commit, "--", *folders).split("\0")):
+            _, kind, sha, path = row.split(maxsplit=3)
+            if kind == "blob":
+                files[path] = repo.odb.stream(bytes.fromhex(sha)).read()
+        return cls(files, commit)
 
     def __contains__(self, path: str) -> bool:
         return path in self.files
@@ -88,6 +87,15 @@ class Tree:
             diff = repo.git.diff_tree("-p", *trees, strip_newline_in_stdout=False)
         originals = {path: base.files[path].decode() for path in paths if path in base}
         return Patch(diff=diff, base_commit=base.commit, originals=originals)
+
+
+def _start(repo: git.Repo, branch: str | None) -> str:
+    known = {ref.name: ref for ref in repo.references}
+    names = (f"upstream/{branch}", f"origin/{branch}", branch) if branch else ()
+    start = next((known[name] for name in names if name in known), repo.head)
+    if not start.is_valid():
+        raise MachineError(f"The checkout at {repo.working_dir} has no commit.")
+    return start.commit.hexsha
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -18,6 +18,14 @@ NOTES = {
         "Negative dims wrap; dims out of range or repeated throw.",
         "支持负数 dim；越界或重复的 dim 抛出异常",
     ),
+    "alpha": Note(
+        "`alpha` is checked against the result's dtype, and rounds as in libtorch.",
+        "`alpha` 按结果类型检查，舍入方式与 libtorch 一致",
+    ),
+    "rounding_mode": Note(
+        "`trunc` and `floor` keep integer dtypes, and round as in libtorch.",
+        "`trunc` 与 `floor` 保持整数类型，舍入方式与 libtorch 一致",
+    ),
     "floating": Note(
         "Integer and bool inputs give the default float dtype.",
         "整数与 bool 输入得到默认浮点类型",

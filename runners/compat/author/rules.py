@@ -26,7 +26,9 @@ def functional_candidates(op: Op, kernel: Function, family: Family) -> Iterator[
     shared = any(overload.types.get("other") == "Scalar" for overload in op.overloads)
     target = f"detail::_PD_{op.name}" if shared else f"at::{op.name}"
     forwards = {o.functional: _forward(target, parameters, o) for o in op.overloads}
-    for names in family.combinations():
+    implied = tuple(p.name for p in parameters if p.name in ("alpha", "rounding_mode"))
+    for chosen in family.combinations():
+        names = chosen + implied
         logic = render(
             f"compat/families/{family.template}.j2",
             op=op.name,

@@ -140,6 +140,8 @@ def _example(idea: _Idea, overload: Overload, entry: Entry, torch: Driver) -> Ex
 def _argument(item: Input, self_: Filled) -> Filled | Value:
     if item.type == "Tensor":
         return self_ if item.name == "self" else replace(self_, values=None)
+    if item.name in CHOICES:
+        return CHOICES[item.name][0]
     if is_dim(item):
         every = tuple(reversed(range(len(self_.sizes))))
         return every if item.name == "dims" else as_value(item, 0)

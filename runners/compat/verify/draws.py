@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import ml_dtypes
 import numpy as np
 
-from runners.compat.verify.values import FLOATING, Array, DType, Shape, Tensor, row_major
+from runners.compat.verify.values import FLOATING, Array, DType, Shape, Storage, Tensor, row_major
 
 T = TypeVar("T")
 MAX_RANK = 8
@@ -57,6 +57,17 @@ class Draws:
             return self.plain(dtype, shape)
         limits = np.iinfo(dtype.numpy)
         return Tensor.of(self._numpy.integers(limits.min, limits.max, shape, endpoint=True), dtype)
+
+    def bit_patterns(self, dtype: DType) -> Tensor:
+        """Every value of a 16-bit float, or random bits of a wider one, in random order."""
+        size = dtype.numpy.itemsize
+        every = self._numpy.permutation(1 << 16).astype(np.uint16).tobytes()
+        data = every if size == 2 else self._numpy.bytes(size << 13)
+        return Tensor(dtype, Storage(data), (len(data) // size,), (1,))
+
+    def thousands(self, dtype: DType, shape: Shape) -> Tensor:
+        """Where these cancel, an extra rounding shows above the absolute tolerance."""
+        return Tensor.of(self._numpy.normal(size=shape) * 1000, dtype)
 
     def fractions(self, dtype: DType, shape: Shape) -> Tensor:
         """Values from 0 to 1."""

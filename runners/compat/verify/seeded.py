@@ -10,11 +10,13 @@ import numpy as np
 
 from runners.compat.aten import Input, Op, Overload
 from runners.compat.verify.draws import MAX_RANK, Draws, special_values
-from runners.compat.verify.values import DTYPES, DType, Shape, Tensor, Value
+from runners.compat.verify.values import DTYPES, FLOATING, DType, Shape, Tensor, Value
 
-NUMBERS = (True, False, 0, 1, -1, 2, -3, 300, 2**40 + 1, 2.5, -0.5, 0.1, 1e5, math.inf, math.nan)
+WHOLE_NUMBERS = (True, False, 0, 1, -1, 2, -3, 300, 2**40 + 1)
+NUMBERS = (*WHOLE_NUMBERS, 2.5, -0.5, 0.1, 2e-24, 1e5, math.inf, math.nan)
 EDGE_SHAPES: tuple[Shape, ...] = ((), (1,), (1, 1, 1), (0,), (2, 0), (2, 0, 3))
 LARGE = (101, 103)
+WIDE_FLOATS = (DType.float32, DType.float64)
 LONG = ((20_011, 2), (2, 20_011))
 CHOICES: dict[str, tuple[Value, ...]] = {"rounding_mode": (None, "trunc", "floor")}
 """Arguments that select an algorithm. Every case is drawn once for each choice."""
@@ -23,7 +25,7 @@ _SETTINGS: dict[str, tuple[Value, ...]] = {
     "bool": (False, True),
     "int": (0, 1, 2, -1, 5),
     "float": (0.5, 2.0, -1.0, 0.0),
-    "Scalar": (2, -3, 0, 0.5, 1.0, True, 300),
+    "Scalar": (2, -3, 0, 0.5, 1.0, True, 300, 2**17, 2.0**130),
     "ScalarType": DTYPES,
 }
 _KNOWN_TYPE = re.compile(r"Tensor|(Scalar|ScalarType|bool|float|int(\[\d*\])?)\??")
@@ -116,6 +118,8 @@ class _Drafter:
                 along = {item.name: as_value(item, dim) for item in self._dims}
                 yield self._draft(draws.fractions(dtype, shape), given=along, plain=False)
             return
+        if dtype in FLOATING:
+            yield self._draft(draws.bit_patterns(dtype), draws.bit_patterns(dtype), plain=False)
         # Vector kernels treat whole registers and the tail differently.
         for draw, size in itertools.product((draws.special, draws.dense), (3, 17, 131)):
             other = draw(dtype, (size,))
@@ -127,6 +131,11 @@ class _Drafter:
             for shape in ((), (0,), (2, 3)) if is_dim(item) else ((2, 3),):
                 for value in _variations(item, len(shape)):
                     yield self._draft(draws.plain(dtype, shape), given={item.name: value})
+            # In half and bfloat16, libtorch's vector loop and its tail round a scaled sum
+            # differently, so there is one answer only where the arithmetic is exact.
+            if item.type == "Scalar" and not item.required and dtype in WIDE_FLOATS:
+                self_, other = draws.thousands(dtype, LARGE), draws.thousands(dtype, LARGE)
+                yield self._draft(self_, other, given={item.name: 3}, plain=False)
 
     def operands(self, dtype: DType) -> Iterator[Draft]:
         draws = self._draws
@@ -134,7 +143,7 @@ class _Drafter:
             if item.type == "Scalar":
                 for number, shape in itertools.product(NUMBERS, ((), (2, 3))):
                     given: dict[str, Value] = {item.name: number}
-                    yield self._draft(draws.plain(dtype, shape), given=given, plain=False)
+                    yield self._draft(draws.dense(dtype, shape), given=given, plain=False)
                 continue
             for self_, other in self._pairs(dtype):
                 yield self._draft(self_, given={item.name: other}, plain=False)
@@ -143,7 +152,7 @@ class _Drafter:
         draws = self._draws
         # A tensor without dims counts for less in type promotion.
         for other, ours, theirs in itertools.product(DTYPES, ((), (3,)), ((), (3,))):
-            yield draws.plain(dtype, ours), draws.plain(other, theirs, zeros=False)
+            yield draws.dense(dtype, ours), draws.dense(other, theirs)
         full = draws.shape(draws.random.randint(2, MAX_RANK))
         thin = tuple(draws.pick([1, size]) for size in full[1:])
         for one, two in (((2, 1), (3,)), (full, thin), ((0, 3), (1,)), ((2,), (3,)), ((0,), (3,))):
