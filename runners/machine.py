@@ -20,3 +20,11 @@ class Machine(BaseModel):
     pytorch_root: Path | None = None
     torch_dir: Path | None = None
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("opferry"))
+    agent_command: tuple[str, ...] = ()
+    """A coding agent's program and arguments. Empty means that there is none."""
+    agent_rounds: int = 3
+    agent_minutes: float = 30
+    """For all the rounds of one op."""
+    agent_files: tuple[Path, ...] = ()
+    """What the agent may read beside the system's folders: its program, its settings, its key."""
+    agent_network: bool = True

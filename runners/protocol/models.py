@@ -57,6 +57,16 @@ class Progress(Message):
     message: str
 
 
+class KernelFault(Message):
+    """A fault in one of Paddle's own kernels, which the op's code works around."""
+
+    summary: str
+    reproducer: str
+    """A few lines of Python that need only Paddle."""
+    output: str
+    """What they printed on the runner."""
+
+
 class OpReport(Message):
     """The verdict on one op, and its evidence."""
 
@@ -74,8 +84,14 @@ class OpReport(Message):
     seed: int | None = None
     before: tuple[str, ...] = ()
     """For a repair: what was missing, and the smallest cases that failed."""
+    after: tuple[str, ...] = ()
+    """For a repair: what the patched code does in those smallest cases."""
+    kernel_faults: tuple[KernelFault, ...] = ()
+    needs: tuple[str, ...] = ()
+    """The ops that its code calls. The job brings them, and reports them first."""
     reason: str | None = None
-    """For `failed` and `unsupported`: the smallest failing case, or why nothing was tried."""
+    """For `failed` and `unsupported`: the smallest failing case, or why nothing was tried. For
+    `partial`: what was judged, and what throws."""
     suggestions: tuple[str, ...] | None = None
     """The nearest names, possibly none, when libtorch has no such op. Otherwise `None`."""
     document: str | None = None
@@ -116,6 +132,7 @@ class CompatResult(Message):
     kind: Literal["compat"] = "compat"
     job_id: str
     ops: tuple[OpReport, ...] = ()
+    """The job's ops and those that they need, each after what it needs."""
     environment: Environment | None = None
     paddle: Patch | None = None
     pcat: Patch | None = None
