@@ -3,21 +3,23 @@
 import sys
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from runners.machine import Machine
-from runners.protocol import CompatJob
+from runners.protocol import CompatJob, SweepJob
 
 
 class Assignment(BaseModel):
     """The JSON that the job's process reads from its standard input."""
 
-    job: CompatJob
+    job: CompatJob | SweepJob = Field(discriminator="kind")
     machine: Machine
     result_file: Path
-    """Where the process writes its `CompatResult`."""
+    """Where the process writes its `CompatResult` or `SweepResult`."""
     out_dir: Path | None = None
-    """Where it also writes the header tree, the patches and the reports."""
+    """Where a compat job also writes the header tree, the patches and the reports."""
+    extension: Path | None = None
+    """The C++ sources that a sweep also reads."""
 
 
 COMMAND = (sys.executable, "-P", "-m", "runners")

@@ -16,6 +16,17 @@ from runners.protocol.models import (
 )
 from runners.protocol.names import BadName, api_name, op_of
 from runners.protocol.paths import OpPaths
+from runners.protocol.sweep import (
+    CudaOp,
+    Extension,
+    NameKind,
+    NameUse,
+    OpState,
+    OpUse,
+    PaddleOp,
+    SweepJob,
+    SweepResult,
+)
 
 __all__ = [
     "CHECKS",
@@ -25,13 +36,22 @@ __all__ = [
     "CheckState",
     "CompatJob",
     "CompatResult",
+    "CudaOp",
     "Environment",
+    "Extension",
     "KernelFault",
+    "NameKind",
+    "NameUse",
     "OpPaths",
     "OpReport",
+    "OpState",
+    "OpUse",
+    "PaddleOp",
     "Patch",
     "Progress",
     "Status",
+    "SweepJob",
+    "SweepResult",
     "api_name",
     "op_of",
 ]

@@ -1,0 +1,89 @@
+"""The sweep: where every op stands. Stored and sent as JSON, so a new field needs a default."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from runners.protocol.models import PROTOCOL_VERSION, Environment, Message
+
+OpName = Annotated[str, Field(pattern=r"^at::[A-Za-z][A-Za-z0-9_]*$", max_length=100)]
+OpState = Literal["missing", "wrong", "compatible", "unjudged"]
+NameKind = Literal["header", "macro", "namespace", "type", "name", "method", "operator"]
+
+
+class SweepJob(Message):
+    """Say where every op stands."""
+
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["sweep"] = "sweep"
+    id: str
+    paddle_base: str | None = None
+    judge: bool = True
+    """Whether to verify the ops that Paddle has. Otherwise they are `unjudged`."""
+
+
+class PaddleOp(Message):
+    name: OpName
+    state: OpState
+    author: str | None = None
+    """Who could write it: `rules`, `recipe`, `alias`, or `agent` where one is configured."""
+    tags: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
+    """For `wrong`: missing signatures, and the smallest failing cases."""
+
+    @property
+    def lacking(self) -> bool:
+        return self.state in ("missing", "wrong")
+
+
+class CudaOp(Message):
+    """An op with a CUDA implementation, which could be ported to Ascend."""
+
+    name: OpName
+    tags: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    """The files of the PyTorch checkout that define or register its kernels."""
+
+
+class Use(Message):
+    name: str
+    count: int
+    first: str
+    """As `path:line`."""
+
+
+class OpUse(Use):
+    spellings: tuple[str, ...] = ()
+    """As the extension writes them, such as `Tensor::add_`."""
+
+
+class NameUse(Use):
+    kind: NameKind
+
+
+class Extension(Message):
+    """What a C++ extension's sources use of libtorch."""
+
+    files: int
+    ops: tuple[OpUse, ...] = ()
+    """Every op that it calls, whether or not Paddle has it."""
+    names: tuple[NameUse, ...] = ()
+    """The other names, where the compat headers lack them."""
+    unread: dict[str, str] = Field(default_factory=dict)
+    """Source files that were passed over, and why."""
+
+
+class SweepResult(Message):
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["sweep"] = "sweep"
+    job_id: str
+    environment: Environment | None = None
+    paddle_commit: str | None = None
+    """The checkout's commit whose headers were read; `None` for the wheel's."""
+    ops: tuple[PaddleOp, ...] = ()
+    """Every public op."""
+    cuda_ops: tuple[CudaOp, ...] = ()
+    from_checkout: bool = False
+    """Whether `cuda_ops` come from PYTORCH_ROOT, rather than from the wheel's schemas."""
+    extension: Extension | None = None
+    error: str | None = None

@@ -1,0 +1,1 @@
+"""The sweep job: where every op stands, and what an extension needs."""

@@ -1,0 +1,118 @@
+"""The names that some C++ declares, looked up through its `using`s and base classes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from runners.sweep.syntax import Name, declared_name, field, live_children, name_of, text_of
+
+_CLASSES = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
+_DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
+
+
+class Declared:
+    def __init__(self) -> None:
+        self.macros: set[str] = set()
+        self.members: set[str] = set()
+        """The names of every class's members."""
+        self._names: set[Name] = set()
+        self._operands: set[tuple[str, str]] = set()
+        """Each operator, with each word in its parameters."""
+        self._aliases: dict[Name, Name] = {}
+        self._imports: dict[Name, set[Name]] = defaultdict(set)
+        """For a scope: the namespaces that it uses, or its base classes, as written."""
+
+    def add(self, root: Node) -> None:
+        stack: list[tuple[Node, Name]] = [(root, ())]
+        while stack:
+            node, scope = stack.pop()
+            inner = self._declare(node, scope)
+            if node.type != "compound_statement":
+                stack += ((child, inner) for child in live_children(node))
+
+    def has(self, name: Name) -> bool:
+        return any(True for _ in self._find((), name, set()))
+
+    def has_operator(self, operator: str, of: Name) -> bool:
+        """As a member of the class, or as a function that takes it."""
+        return self.has((*of, operator)) or (operator, of[-1]) in self._operands
+
+    def _declare(self, node: Node, scope: Name) -> Name:
+        """Note what the node itself declares, and return the scope of its children."""
+        name = name_of(field(node, "name"))
+        match node.type:
+            case "preproc_def" | "preproc_function_def":
+                self.macros.update(name)
+            case "namespace_definition":
+                self._names.update((*scope, *name[:end]) for end in range(1, len(name) + 1))
+                if node.children[0].type == "inline":
+                    self._imports[scope].add((*scope, *name))
+                return (*scope, *name)
+            case "namespace_alias_definition":
+                self._alias((*scope, *name), name_of(node.named_children[-1]))
+            case "alias_declaration":
+                self._alias((*scope, *name), name_of(field(field(node, "type"), "type")))
+            case "using_declaration" if target := name_of(node.named_children[-1]):
+                if any(child.type == "namespace" for child in node.children):
+                    self._imports[scope].add(target)
+                else:
+                    self._alias((*scope, target[-1]), target)
+            case "base_class_clause":
+                self._imports[scope].update(map(name_of, node.named_children))
+            case "enumerator":
+                self._names.add((*scope, *name))
+            case kind if kind in _CLASSES and name and field(node, "body"):
+                self._names.add((*scope, *name))
+                if kind == "enum_specifier" and text_of(node.children[1]) not in (
+                    "class",
+                    "struct",
+                ):
+                    self._imports[scope].add((*scope, *name))
+                return (*scope, *name)
+            case kind if kind in _DECLARATIONS:
+                for declarator in node.children_by_field_name("declarator"):
+                    self._declarator(declarator, scope, member=kind == "field_declaration")
+        return scope
+
+    def _declarator(self, declarator: Node, scope: Name, *, member: bool) -> None:
+        if not (name := declared_name(declarator)):
+            return
+        self._names.add((*scope, *name))
+        if member or any(n.type == "field_identifier" for n in declarator.named_children):
+            self.members.add(name[-1])
+        if re.match(r"operator\W", name[-1]):
+            self._operands.update((name[-1], w) for w in re.findall(r"\w+", text_of(declarator)))
+
+    def _alias(self, name: Name, target: Name) -> None:
+        self._names.add(name)
+        self._aliases[name] = target
+
+    def _find(self, scope: Name, name: Name, seen: set[tuple[Name, Name]]) -> Iterator[Name]:
+        """What `name` can mean inside `scope`."""
+        if (scope, name) in seen:
+            return
+        seen.add((scope, name))
+        if not name:
+            yield scope
+            return
+        if (*scope, name[0]) in self._names:
+            yield from self._find((*scope, name[0]), name[1:], seen)
+        for written in self._imports.get(scope, ()):
+            for other in self._targets(scope, written):
+                yield from self._find(other, name, seen)
+            if written[:2] == ("std", "integral_constant") and name == ("value",):
+                yield (*scope, *name)
+        if scope in self._aliases:
+            targets = [t for t in self._targets(scope[:-1], self._aliases[scope]) if t != scope]
+            for other in targets:
+                yield from self._find(other, name, seen)
+            if not targets:
+                # An alias of a type from elsewhere, whose members cannot be told.
+                yield (*scope, *name)
+
+    def _targets(self, scope: Name, written: Name) -> list[Name]:
+        """Only directly declared names, which keeps a `using` from depending on itself."""
+        candidates = ((*scope[:end], *written) for end in range(len(scope), -1, -1))
+        return [name for name in candidates if name in self._names]

@@ -1,0 +1,48 @@
+"""A sweep job: it writes nothing, and only says where things stand."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from runners.compat.standing import Standing, compat_tree, standings
+from runners.machine import Machine, MachineError
+from runners.protocol import PaddleOp, SweepJob, SweepResult
+from runners.sweep.cuda import cuda_ops
+from runners.sweep.extension import read_extension
+from runners.sweep.headers import offer_of
+from runners.sweep.sources import TooManyFiles
+
+
+def run_sweep(
+    job: SweepJob, machine: Machine, progress: Callable[[str], None], sources: Path | None = None
+) -> SweepResult:
+    progress("Looking for CUDA kernels")
+    for_ascend = () if sources else cuda_ops(machine.pytorch_root)
+    tree = compat_tree(machine, job.paddle_base)
+    environment, ops = standings(machine, job.paddle_base, progress, judge=job.judge)
+    extension = None
+    if sources:
+        progress("Reading the extension's sources")
+        spellings = {spelling: op.name for op in ops for spelling in op.spellings}
+        try:
+            extension = read_extension(sources, spellings, offer_of(tree))
+        except TooManyFiles as error:
+            raise MachineError(str(error)) from None
+    return SweepResult(
+        job_id=job.id,
+        environment=environment,
+        paddle_commit=tree.commit,
+        ops=tuple(_reported(op, machine) for op in ops),
+        cuda_ops=for_ascend,
+        from_checkout=machine.pytorch_root is not None,
+        extension=extension,
+    )
+
+
+def _reported(op: Standing, machine: Machine) -> PaddleOp:
+    return PaddleOp(
+        name=op.name,
+        state=op.state,
+        author=op.author or ("agent" if machine.agent_command and op.judgeable else None),
+        tags=tuple(sorted(op.tags)),
+        findings=op.findings,
+    )

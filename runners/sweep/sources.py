@@ -1,0 +1,61 @@
+"""Which files of a folder are an extension's own C++ and CUDA sources."""
+
+import os
+from pathlib import Path
+
+SUFFIXES = frozenset(
+    {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".mm"}
+    | {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".ipp"}
+)
+OTHERS_CODE = frozenset(
+    {"third_party", "third-party", "thirdparty", "3rdparty", "site-packages", "node_modules"}
+    | {"libtorch", "build", "__macosx"}
+)
+MAX_SOURCES = 10_000
+MAX_FILES = 200_000
+MAX_BYTES = 2 * 2**20
+
+
+class TooManyFiles(Exception):
+    """The folder cannot be one extension."""
+
+
+class Unreadable(Exception):
+    """The message says why."""
+
+
+def source_files(root: Path) -> list[Path]:
+    """In order of path. Links to folders are not followed."""
+    if not root.is_dir():
+        return [root] if _is_source(root) else []
+    found: list[Path] = []
+    seen = 0
+    for folder, folders, names in os.walk(root):
+        seen += len(folders) + len(names)
+        folders[:] = [f for f in folders if not f.startswith(".") and f.lower() not in OTHERS_CODE]
+        found += filter(_is_source, (Path(folder, name) for name in names))
+        if len(found) > MAX_SOURCES or seen > MAX_FILES:
+            raise TooManyFiles(
+                f"{root} has more than {MAX_SOURCES} sources or {MAX_FILES} files; "
+                "name the extension's own folder"
+            )
+    return sorted(found)
+
+
+def _is_source(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+
+
+def read_source(file: Path) -> str:
+    """Names are ASCII, so a comment in another encoding does no harm."""
+    try:
+        if not file.is_file():
+            raise Unreadable("it is not a regular file")
+        if file.stat().st_size > MAX_BYTES:
+            raise Unreadable(f"it is larger than {MAX_BYTES // 2**20} MiB")
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise Unreadable(error.strerror or "it cannot be read") from None
+    if "\0" in text:
+        raise Unreadable("it is UTF-16 or binary; save it as UTF-8")
+    return text
