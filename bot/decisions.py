@@ -6,9 +6,10 @@ import hashlib
 from bot.errors import Problem
 from bot.forge.ports import IssueState, Role
 from bot.jobs import Job
+from bot.needs import canonical, needed_by
 from handlers.intents import Approve, Start
 from handlers.labels import api_of
-from runners.protocol import BadName, CompatResult, OpReport, op_of
+from runners.protocol import CompatResult, OpReport
 
 CLOCK_SKEW = datetime.timedelta(seconds=60)
 
@@ -41,32 +42,38 @@ def unwanted(label: str, issue: IssueState) -> str | None:
     return None
 
 
+def abandoned(job: Job, issue: IssueState) -> str | None:
+    """As `unwanted`, for a job under way. The sweep's jobs have no label to lose."""
+    return None if job.swept_with and issue.open else unwanted(job.label, issue)
+
+
 def approves(approval: Approve, role: Role, job: Job) -> bool:
     """An approval covers only evidence that was there to read when it was given."""
     in_time = approval.at is None or approval.at >= job.since - CLOCK_SKEW
     return role >= Role.WRITE and job.state == "awaiting-approval" and in_time
 
 
-def report_for(job: Job, result: CompatResult) -> OpReport:
-    """The runner's verdict on this job's op, provided that the result bears it out."""
+def reports_for(job: Job, result: CompatResult) -> tuple[OpReport, tuple[OpReport, ...]]:
+    """The verdicts on this job's op and on those it needs, if the result bears them out."""
     if result.error:
         raise Problem(result.error)
-    if len(result.ops) != 1 or not _names(result.ops[0].name, job.op):
-        raise Problem(f"The runner's result is not about {job.api} alone.")
-    report = result.ops[0]
+    names = [canonical(report.name) for report in result.ops]
+    if job.api not in names or len(set(names)) < len(names):
+        raise Problem(f"The runner's result is not about {job.api}, or repeats an op.")
+    report = result.ops[names.index(job.api)]
+    needed = needed_by(report, result.ops)
     if not report.succeeded:
-        return report
-    if report.evidence.get("libtorch") != "passed" or "failed" in report.evidence.values():
-        raise Problem(f"The runner's evidence does not support its verdict, {report.status}.")
+        return report, needed
+    for each in (report, *(need for need in needed if need.change)):
+        passed = (
+            each.evidence.get("libtorch") == "passed" and "failed" not in each.evidence.values()
+        )
+        if not (passed and each.succeeded):
+            raise Problem(
+                f"The runner's evidence does not support publishing {each.name} as {each.status}."
+            )
     if report.status != "already-compatible" and not (
         result.paddle and result.pcat and result.environment and report.change
     ):
         raise Problem("The runner's result lacks a patch, or does not say what it ran on.")
-    return report
-
-
-def _names(text: str, op: str) -> bool:
-    try:
-        return op_of(text) == op
-    except BadName:
-        return False
+    return report, needed

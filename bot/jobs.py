@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from handlers.intents import Issue
-from runners.protocol import Environment, OpReport, op_of
+from runners.protocol import Environment, OpReport, api_name, op_of
 
 Project = Literal["paddle", "pcat"]
 PROJECTS: tuple[Project, ...] = ("paddle", "pcat")
@@ -19,6 +19,7 @@ State = Literal[
     "published",
     "already-compatible",
     "duplicate",
+    "blocked",
     "failed",
     "cancelled",
     "refused",
@@ -61,8 +62,16 @@ class Job(Record):
     reason: str | None = None
     """Why it ended without pull requests."""
     rival: Pull | None = None
-    """Someone's open pull request for the same op."""
+    """The pull request that already has the op, or one that it needs."""
     report: OpReport | None = None
+    needed: tuple[OpReport, ...] = ()
+    """The ops that its code calls, each after those that it needs."""
+    claimed: tuple[str, ...] = ()
+    """The needed ops that no other job may publish while this one is active."""
+    waits_for: tuple[str, ...] = ()
+    """For `blocked`: the ops to get merged first, in order."""
+    swept_with: str | None = None
+    """For a job that the sweep started: the versions that it had found."""
     environment: Environment | None = None
     base_commits: dict[Project, str | None] = {}
     """The commit that the runner made each patch on; `None` where it had no checkout."""
@@ -77,6 +86,23 @@ class Job(Record):
     def op(self) -> str:
         assert self.api, "a job without an op ends before it starts"
         return op_of(self.api)
+
+    @property
+    def name(self) -> str | None:
+        """`api` in libtorch's own letter case, once the runner has told it."""
+        return (
+            self.report.name if self.report and self.report.name.lower() == self.api else self.api
+        )
+
+    @property
+    def brought(self) -> tuple[str, ...]:
+        """The needed ops that its patches change."""
+        return tuple(api_name(report.name) for report in self.needed if report.change)
+
+    @property
+    def ops(self) -> tuple[str, ...]:
+        """Every op whose files its patches may change."""
+        return (*map(op_of, self.brought), self.op)
 
     def changed(self, **changes: object) -> "Job":
         """A finished job keeps its ending, but a pull request opened as it ended is still noted."""

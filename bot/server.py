@@ -9,6 +9,8 @@ from aiohttp import web
 from bot.errors import BadInput, Problem
 from bot.service import running
 from bot.settings import Settings
+from bot.sweep.demand import read_demand
+from bot.sweep.ranking import read_ported
 from bot.web import application
 
 log = structlog.get_logger(__name__)
@@ -20,6 +22,8 @@ async def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
     if settings.live and not settings.repositories:
         # Anyone can install a public App, and would then command the machine user.
         raise BadInput("Serving with credentials needs repositories: those whose labels count")
+    if settings.sweep_repository:
+        _check_sweep(settings.sweep_repository, settings)
     if not settings.webhook_secret:
         log.warning("every delivery will be refused until OPFERRY_WEBHOOK_SECRET is set")
     stop = asyncio.Event()
@@ -43,6 +47,15 @@ async def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
         finally:
             await runner.cleanup()
             dispatcher.cancel()
+
+
+def _check_sweep(repository: str, settings: Settings) -> None:
+    """Now, rather than in the night."""
+    if settings.repositories and repository.lower() not in map(str.lower, settings.repositories):
+        # Its deliveries approve and cancel the sweep's jobs.
+        raise BadInput("sweep_repository must be one of repositories")
+    read_demand(settings.demand_file)
+    read_ported(settings.ascend_root)
 
 
 async def _listen(runner: web.AppRunner, host: str, port: int) -> None:

@@ -26,7 +26,8 @@ from bot.settings import Settings
 from bot.store.database import open_database, prepare_for_polling
 from bot.store.deliveries import DeliveryStore
 from bot.store.jobs import JobStore
-from bot.workflows import context, inbox, verify
+from bot.store.sweeps import SweepStore
+from bot.workflows import context, inbox, sweep, verify
 
 APPLICATION_VERSION = "1"
 """Never change this: DBOS resumes only the workflows that were started under the same one."""
@@ -62,8 +63,11 @@ async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service
         )
         jobs = JobStore(engine)
         upstreams = _upstreams(settings, session, folder)
-        context.install(context.Context(settings, jobs, tracker, upstreams, serving))
+        sweeps = SweepStore(engine)
+        context.install(context.Context(settings, jobs, sweeps, tracker, upstreams, serving))
         await stack.enter_async_context(_engine(settings, databases))
+        if serving:
+            await sweep.schedule(settings)
         yield Service(settings, folder, jobs, inbox.Inbox(DeliveryStore(engine)))
 
 

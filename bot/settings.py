@@ -1,5 +1,6 @@
 """Settings, from `opferry.toml` in the working folder and from `OPFERRY_*` variables."""
 
+import datetime
 import difflib
 import os
 import re
@@ -8,6 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from croniter import CroniterError, croniter
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -30,10 +32,12 @@ from bot.errors import BadInput
 from handlers.intents import REPOSITORY
 from runners.machine import Machine
 from runners.process import COMMAND
+from runners.protocol import MAX_OPS
 
 FILE = Path("opferry.toml")
 PREFIX = "OPFERRY_"
 CREDENTIALS = ("app_id", "app_private_key_file", "machine_token")
+SHELL_OPERATORS = frozenset({"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"})
 
 
 def _matching(pattern: str, example: str) -> AfterValidator:
@@ -72,6 +76,51 @@ def _words(value: object) -> object:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+def _agent_words(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if value.startswith("["):
+        raise ValueError("write it as a command line, or as a list without quotes around it")
+    words = shlex.split(value.replace("\r\n", "\n").replace("\\\n", ""))
+    if SHELL_OPERATORS.intersection(words):
+        raise ValueError("no shell runs it, so put pipes and redirections in a script")
+    return words
+
+
+def _agent_command(words: tuple[str, ...]) -> tuple[str, ...]:
+    if not words:
+        return words
+    program, *arguments = words
+    if not (program := program.strip()) or "\0" in "".join(words):
+        raise ValueError("it must start with a program, and hold no NUL")
+    # The agent starts in a worktree, where a relative path would mean something else.
+    return (str(_absolute(Path(program))) if "/" in program else program, *arguments)
+
+
+def _paths(value: object) -> object:
+    listed = re.split("[,\n]", value) if isinstance(value, str) else value
+    if isinstance(listed, list) and all(isinstance(item, str) for item in listed):
+        return [item.strip() for item in listed if item.strip()]
+    return listed
+
+
+def _existing(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    for number, path in enumerate(paths, 1):
+        # By number, since someone may have pasted the key itself.
+        if not os.path.exists(path):  # noqa: PTH110
+            raise ValueError(f"entry {number} does not exist")
+    return paths
+
+
+def _cron(text: str) -> str:
+    text = " ".join(text.split())
+    try:
+        croniter(text, second_at_beginning=True).get_next(datetime.datetime)
+    except CroniterError:
+        raise ValueError("write a cron schedule that comes due, like 0 3 * * *") from None
+    return text
+
+
 def _lower(value: object) -> object:
     return value.lower() if isinstance(value, str) else value
 
@@ -90,6 +139,7 @@ Address = Annotated[HttpUrl, AfterValidator(_without_login)]
 Repository = Annotated[str, _matching(REPOSITORY.pattern, "owner/name")]
 Branch = Annotated[str, _matching(r"\w[\w+-]*(?:[./]\w[\w+-]*)*", "develop or release/3.3")]
 Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
+_MACHINE = Machine.model_fields
 
 
 class Settings(BaseSettings):
@@ -123,6 +173,14 @@ class Settings(BaseSettings):
     pcat_base: Branch = "master"
     require_approval: bool = False
     approval_timeout_seconds: Seconds = 7 * 86400
+    max_ops_per_pull: int = Field(default=8, ge=1, le=100)
+
+    sweep_repository: Repository | None = None
+    sweep_schedule: Annotated[str, Field(max_length=200), AfterValidator(_cron)] = "0 3 * * *"
+    sweep_jobs: int = Field(default=0, ge=0, le=MAX_OPS)
+    sweep_max_open_pulls: int = Field(default=5, ge=0, le=MAX_OPS)
+    demand_file: Location | None = None
+    ascend_root: Location | None = None
 
     runner_command: Annotated[
         tuple[str, ...], NoDecode, BeforeValidator(_words), Field(min_length=1)
@@ -134,6 +192,16 @@ class Settings(BaseSettings):
     pcat_root: Location | None = _also_bare("pcat_root")
     pytorch_root: Location | None = _also_bare("pytorch_root")
     torch_dir: Location | None = _also_bare("torch_dir")
+
+    agent_command: Annotated[
+        tuple[str, ...], NoDecode, BeforeValidator(_agent_words), AfterValidator(_agent_command)
+    ] = ()
+    agent_rounds: int = Field(default=_MACHINE["agent_rounds"].default, ge=1, le=100)
+    agent_minutes: float = Field(default=_MACHINE["agent_minutes"].default, gt=0, le=24 * 60)
+    agent_files: Annotated[
+        tuple[Location, ...], NoDecode, BeforeValidator(_paths), AfterValidator(_existing)
+    ] = ()
+    agent_network: bool = _MACHINE["agent_network"].default
 
     @classmethod
     def settings_customise_sources(
@@ -158,6 +226,16 @@ class Settings(BaseSettings):
             )
         return self
 
+    @model_validator(mode="after")
+    def _no_secret_for_the_agent(self) -> Self:
+        secrets = [self.app_private_key_file] if self.app_private_key_file else []
+        if (self.machine_token or self.webhook_secret) and FILE.exists():
+            secrets.append(FILE)
+        for secret in secrets:
+            if any(secret.resolve().is_relative_to(path.resolve()) for path in self.agent_files):
+                raise ValueError(f"agent_files would let the agent read {secret.name}")
+        return self
+
     @property
     def live(self) -> bool:
         """Whether the bot writes to GitHub. Otherwise it is a dry run."""
@@ -165,7 +243,11 @@ class Settings(BaseSettings):
 
     @property
     def machine(self) -> Machine:
-        return Machine(**self.model_dump(include=set(Machine.model_fields), exclude_none=True))
+        return Machine(**self.model_dump(include=set(_MACHINE), exclude_none=True))
+
+    def base(self, name: Literal["paddle_base", "pcat_base"]) -> str | None:
+        """A dry run can start from whatever is checked out; a real pull request cannot."""
+        return getattr(self, name) if self.live or name in self.model_fields_set else None
 
     def dry(self) -> Self:
         return self.model_copy(update=dict.fromkeys(CREDENTIALS))

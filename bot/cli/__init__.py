@@ -10,11 +10,12 @@ from bot.cli.compat import compat
 from bot.cli.doctor import doctor
 from bot.cli.run import run
 from bot.cli.serve import serve
+from bot.cli.sweep import sweep
 from bot.cli.terminal import complain
 from bot.errors import BadInput, Problem
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (run, serve, compat, doctor):
+for command in (run, serve, compat, sweep, doctor):
     app.command()(command)
 
 

@@ -1,51 +1,59 @@
 """`opferry compat`"""
 
-import asyncio
 import datetime
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from bot.cli.terminal import showing_progress
+from bot.cli.options import OUT, Seed
+from bot.cli.terminal import follow
 from bot.errors import BadInput, Problem
 from bot.logs import configure_logging
 from bot.runner.local import run_locally
-from bot.settings import load_settings
+from bot.settings import Settings, load_settings
 from runners.protocol import MAX_OPS, BadName, CompatJob, api_name
 from templates import render
+
+MAX_VERDICTS_IN_FULL = 20
 
 
 def compat(
     ops: Annotated[list[str], typer.Argument(metavar="OP...", help="Such as at::abs, or abs.")],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the headers, patches and reports go.")
-    ],
-    seed: Annotated[
-        int | None,
-        typer.Option(min=0, max=2**63 - 1, metavar="N", help="The seed of the fresh cases."),
-    ] = None,
+    out: Annotated[Path, OUT],
+    seed: Seed = None,
 ) -> None:
     """Write or repair ops, verify them against libtorch, and emit the patches."""
-    job = CompatJob(id=uuid.uuid4().hex, ops=_names(ops), date=datetime.date.today(), seed=seed)
+    names = _names(ops)
     settings = load_settings()
     configure_logging("error")
+    build(names, settings, output_folder(out), seed)
+
+
+def output_folder(out: Path) -> Path:
     out = out.absolute()
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"--out {out} cannot be used as a folder: {error.strerror}") from None
+    return out
 
-    with showing_progress() as show:
 
-        async def on_progress(message: str) -> None:
-            show(message)
-
-        result = asyncio.run(run_locally(job, settings, on_progress, out))
+def build(
+    ops: Sequence[str], settings: Settings, out: Path, seed: int | None, *, as_json: bool = False
+) -> NoReturn:
+    """Run one job for these ops, print its verdicts, and exit with its code."""
+    job = CompatJob(id=uuid.uuid4().hex, ops=tuple(ops), date=datetime.date.today(), seed=seed)
+    result = follow(lambda on_progress: run_locally(job, settings, on_progress, out))
+    if as_json:
+        print(result.model_dump_json(indent=2, exclude={"paddle", "pcat"}))
+    elif result.ops:
+        brief = len(result.ops) > MAX_VERDICTS_IN_FULL
+        print(render("cli/compat.txt.j2", reports=result.ops, out=out, brief=brief), end="")
     if result.error:
         raise Problem(result.error)
-    print(render("cli/compat.txt.j2", reports=result.ops, out=out), end="")
     if any(report.suggestions is not None for report in result.ops):
         raise typer.Exit(2)
     raise typer.Exit(0 if result.succeeded else 1)

@@ -1,4 +1,4 @@
-"""What `run` and `serve` share."""
+"""What several commands share."""
 
 import shutil
 from typing import Annotated
@@ -10,6 +10,10 @@ from bot.errors import Problem
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Write nothing to GitHub, even with credentials.")
 ]
+Seed = Annotated[
+    int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="The seed of the fresh cases.")
+]
+OUT = typer.Option(metavar="DIR", help="Where the headers, patches and reports go.")
 
 
 def require_git() -> None:

@@ -1,11 +1,17 @@
 """Results go to standard output; progress and complaints go to standard error."""
 
+import asyncio
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from bot.runner.local import OnProgress
+
+T = TypeVar("T")
 
 _stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -29,3 +35,13 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
 
     with spinner:
         yield show
+
+
+def follow(work: Callable[[OnProgress], Coroutine[Any, Any, T]]) -> T:
+    """Wait for a runner's work, showing its progress."""
+    with showing_progress() as show:
+
+        async def on_progress(message: str) -> None:
+            show(message)
+
+        return asyncio.run(work(on_progress))

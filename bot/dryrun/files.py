@@ -18,6 +18,10 @@ def comment_file(root: Path, issue: Issue) -> Path:
     return root / "comments" / issue.repository / f"{issue.number}.md"
 
 
+def issue_file(root: Path, issue: Issue) -> Path:
+    return root / "issues" / issue.repository / f"{issue.number}.md"
+
+
 def write_whole(file: Path, text: str) -> None:
     """A reader, or a process that starts after a crash, never sees half of the file."""
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -5,9 +5,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bot.dryrun.files import comment_file, write_whole
-from bot.forge.ports import IssueState, Role
+from bot.dryrun.files import comment_file, issue_file, write_whole
+from bot.forge.ports import IssueState, Role, TrackingIssue
 from handlers.intents import Close, Intent, Issue, Start, Withdraw
+
+TRACKING_NUMBER = 999_999_999
+"""Far from the real issues, whose deliveries a dry run also hears."""
 
 
 class _Fact(BaseModel):
@@ -49,6 +52,22 @@ class FileTracker:
 
     async def set_status(self, issue: Issue, body: str) -> None:
         write_whole(comment_file(self._root, issue), body)
+
+    async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
+        issue = Issue(repository=repository, number=TRACKING_NUMBER)
+        file = issue_file(self._root, issue)
+        if not file.exists():
+            return None
+        body = file.read_text(encoding="utf-8", errors="replace")
+        return TrackingIssue(issue=issue, open=self._read(issue).open.holds, body=body)
+
+    async def open_issue(self, repository: str, title: str, body: str) -> Issue:
+        issue = Issue(repository=repository, number=TRACKING_NUMBER)
+        await self.edit_issue(issue, body)
+        return issue
+
+    async def edit_issue(self, issue: Issue, body: str) -> None:
+        write_whole(issue_file(self._root, issue), body)
 
     def _file(self, issue: Issue) -> Path:
         return comment_file(self._root, issue).with_suffix(".json")

@@ -23,6 +23,12 @@ class IssueState(Record):
     labels: tuple[str, ...] = ()
 
 
+class TrackingIssue(Record):
+    issue: Issue
+    open: bool
+    body: str
+
+
 class Tracker(Protocol):
     """The repositories whose issues ask for work."""
 
@@ -36,6 +42,13 @@ class Tracker(Protocol):
 
     async def set_status(self, issue: Issue, body: str) -> None:
         """Write the issue's one status comment. Safe to repeat."""
+
+    async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
+        """The sweep's issue, open or closed. `known` is where it was last seen."""
+
+    async def open_issue(self, repository: str, title: str, body: str) -> Issue: ...
+
+    async def edit_issue(self, issue: Issue, body: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,7 @@ class Author(Record):
 class PullDetails(Record):
     pull: Pull
     open: bool
+    merged: bool = False
     author: str
     title: str
     body: str
@@ -89,6 +103,9 @@ class Upstream(Protocol):
 
     async def pulls_from(self, branch: str) -> list[PullDetails]:
         """Open and closed pull requests from a branch of our fork."""
+
+    async def own_pulls(self, *, only_open: bool) -> list[PullDetails]:
+        """The machine user's pull requests."""
 
     async def open_pull(self, branch: str, text: PullText, *, draft: bool) -> Pull: ...
 

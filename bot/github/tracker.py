@@ -5,10 +5,11 @@ from typing import Any
 
 import cachetools
 
-from bot.forge.ports import IssueState, Role
+from bot.forge.ports import IssueState, Role, TrackingIssue
 from bot.github.app import App
 from bot.github.client import Client, unless_gone
 from bot.text.comment import MARKER
+from bot.text.tracking import TITLE, TRACKING_MARKER
 from handlers.intents import Intent, Issue
 
 
@@ -24,8 +25,7 @@ class GitHubTracker:
         async with self._app.installed_in(issue.repository) as client:
             with unless_gone():
                 found = await client.getitem(_url(issue))
-                # The request for a transferred issue is redirected to its new home.
-                here = found["url"].lower().endswith(_url(issue).lower())
+                here = _is_at(found, issue)
                 labels = tuple(label["name"] for label in found["labels"])
                 return IssueState(open=here and found["state"] == "open", labels=labels)
         return IssueState(open=False)
@@ -49,6 +49,32 @@ class GitHubTracker:
             written = written or await client.post(f"{_url(issue)}/comments", data={"body": body})
             self._comment_ids[issue] = written["id"]
 
+    async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
+        login = await self._app.login()
+        async with self._app.installed_in(repository) as client:
+            if known:
+                with unless_gone():
+                    found = await client.getitem(_url(known))
+                    if _is_at(found, known):
+                        return _tracking(found)
+            url = f"/repos/{repository}/issues{{?creator}}&state=all&direction=asc&per_page=100"
+            async for found in client.getiter(url, {"creator": login}):
+                # Maintainers may edit either the title or the body.
+                ours = TRACKING_MARKER in (found.get("body") or "") or found["title"] == TITLE
+                if ours and (found["user"] or {}).get("login") == login:
+                    return _tracking(found)
+        return None
+
+    async def open_issue(self, repository: str, title: str, body: str) -> Issue:
+        async with self._app.installed_in(repository) as client:
+            url = f"/repos/{repository}/issues"
+            opened = await client.post(url, data={"title": title, "body": body})
+        return _tracking(opened).issue
+
+    async def edit_issue(self, issue: Issue, body: str) -> None:
+        async with self._app.installed_in(issue.repository) as client:
+            await client.patch(_url(issue), data={"body": body})
+
     async def _find_comment(self, client: Client, issue: Issue) -> int | None:
         login = await self._app.login()
         async for comment in client.getiter(f"{_url(issue)}/comments?per_page=100"):
@@ -64,6 +90,18 @@ def role_of(answer: Mapping[str, Any]) -> Role:
     names = [answer["permission"], answer.get("role_name") or ""]
     names += [name for name, granted in rights.items() if granted]
     return max(Role.__members__.get(name.upper(), Role.NONE) for name in names)
+
+
+def _is_at(found: Mapping[str, Any], issue: Issue) -> bool:
+    """The request for a transferred issue is redirected to its new home."""
+    return str(found["url"]).lower().endswith(_url(issue).lower())
+
+
+def _tracking(found: Mapping[str, Any]) -> TrackingIssue:
+    # GitHub's spelling of the repository, which its deliveries will use too.
+    spelt = "/".join(found["url"].split("/")[-4:-2])
+    issue = Issue(repository=spelt, number=found["number"])
+    return TrackingIssue(issue=issue, open=found["state"] == "open", body=found.get("body") or "")
 
 
 def _url(issue: Issue) -> str:

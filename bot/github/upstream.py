@@ -68,6 +68,13 @@ class GitHubUpstream:
         pulls = self._client.getiter(url, {"head": await self._head(branch)})
         return [self._details(pull) async for pull in pulls]
 
+    async def own_pulls(self, *, only_open: bool) -> list[PullDetails]:
+        # Only the list of issues can be asked for one author, and unlike search it never lags.
+        url = f"/repos/{self.repository}/issues{{?creator,state}}&per_page=100"
+        query = {"creator": (await self.author()).login, "state": "open" if only_open else "all"}
+        items = self._client.getiter(url, query)
+        return [self._details(item) async for item in items if "pull_request" in item]
+
     async def open_pull(self, branch: str, text: PullText, *, draft: bool) -> Pull:
         where = {"head": await self._head(branch), "base": self.base, "maintainer_can_modify": True}
         try:
@@ -103,6 +110,7 @@ class GitHubUpstream:
                 branch=branch,
             ),
             open=item["state"] == "open",
+            merged=bool(item.get("pull_request", item).get("merged_at")),
             author=(item["user"] or {}).get("login", ""),
             title=item["title"],
             body=item.get("body") or "",

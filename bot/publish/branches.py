@@ -37,7 +37,7 @@ async def push_patch(upstream: Upstream, job: Job, project: Project, patch: Patc
             if head and f"Opferry-Patch: {digest}" in head.message.splitlines():
                 return
             base = _fetch_base(clone, source, upstream.base)
-            tree = patched_tree(clone, base, patch, project, job.op)
+            tree = patched_tree(clone, base, patch, project, job.ops)
             message = commit_message(job, project, base, digest)
             commit = clone.git.commit(tree, _parents(head, base), message, author, job.created_at)
             clone.push(commit, branch)

@@ -1,6 +1,6 @@
 """A runner's patch is only a proposal: it is judged by what git makes of it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.errors import Problem
 from bot.forge.ports import Remote
@@ -16,9 +16,21 @@ def allowed_paths(project: Project, op: str) -> frozenset[str]:
     return paths.paddle if project == "paddle" else paths.pcat
 
 
-def offences(changes: Iterable[Change], allowed: Collection[str]) -> Iterator[str]:
+def belongs(path: str, project: Project, ops: Iterable[str]) -> bool:
+    """Ops are known in lower case, yet `at::mT` is in `mT.h`: an op's own files take any case."""
+    shared = allowed_paths(project, "one") & allowed_paths(project, "another")
+    own = {_folded(path) for op in ops for path in allowed_paths(project, op) - shared}
+    return path in shared or _folded(path) in own
+
+
+def _folded(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    return f"{folder}/{name.lower() if name.isascii() else name}"
+
+
+def offences(changes: Iterable[Change], project: Project, ops: Sequence[str]) -> Iterator[str]:
     for change in changes:
-        if change.path not in allowed:
+        if not belongs(change.path, project, ops):
             yield f"{change.path} is not one of this job's files"
         elif change.status == "D":
             yield f"{change.path} is deleted or renamed"
@@ -30,7 +42,9 @@ def offences(changes: Iterable[Change], allowed: Collection[str]) -> Iterator[st
             yield f"{change.path} is binary"
 
 
-def patched_tree(clone: Clone, base: str, patch: Patch, project: Project, op: str) -> str:
+def patched_tree(
+    clone: Clone, base: str, patch: Patch, project: Project, ops: Sequence[str]
+) -> str:
     """The only way from a patch to a tree, so nothing unchecked can be pushed."""
     where = clone.remote.name
     try:
@@ -50,12 +64,14 @@ def patched_tree(clone: Clone, base: str, patch: Patch, project: Project, op: st
     changes = clone.changes(base, tree)
     if not changes:
         raise Problem(f"The patch changes nothing in {where}.")
-    if found := list(offences(changes, allowed_paths(project, op))):
+    if found := list(offences(changes, project, ops)):
         raise Problem("\n".join([f"The patch for {where} was refused:", *found[:20]]))
     return tree
 
 
-def rehearse(source: Remote, branch: str, patch: Patch, project: Project, op: str) -> None:
+def rehearse(
+    source: Remote, branch: str, patch: Patch, project: Project, ops: Sequence[str]
+) -> None:
     """Raise if the patch could not be published. Writes nothing."""
     with cloning(source) as clone:
-        patched_tree(clone, clone.fetch(branch).sha, patch, project, op)
+        patched_tree(clone, clone.fetch(branch).sha, patch, project, ops)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.forge.ports import PullDetails, Upstream
 from bot.jobs import Pull
-from bot.text.pulls import MARKER_PREFIX
+from bot.text.pulls import MARKER_PREFIX, ops_of
 from runners.protocol import OpPaths
 
 MAX_CANDIDATES = 20
@@ -27,7 +27,17 @@ def candidates(pulls: Iterable[PullDetails], op: str, our_login: str) -> list[Pu
 async def find_rival(upstream: Upstream, op: str) -> Pull | None:
     """Words only nominate a pull request; writing the op's header is what counts."""
     author = await upstream.author()
+    header = OpPaths(op).header.lower()
     for pull in candidates(await upstream.search(op), op, author.login):
-        if OpPaths(op).header in await upstream.files(pull):
+        if header in map(str.lower, await upstream.files(pull)):
             return pull
+    return None
+
+
+def carrier(ours: Iterable[PullDetails], api: str, asked: str) -> Pull | None:
+    """Our open pull request that has `api`, other than the one that a job for `asked` renews."""
+    for pull in ours:
+        ops = ops_of(pull)
+        if pull.open and api in ops and ops[-1] != asked:
+            return pull.pull
     return None

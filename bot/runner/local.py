@@ -7,15 +7,26 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import structlog
 from pydantic import ValidationError
 
 from bot.settings import Settings
 from runners.process import Assignment
-from runners.protocol import PROTOCOL_VERSION, CompatJob, CompatResult, Progress
+from runners.protocol import (
+    PROTOCOL_VERSION,
+    CompatJob,
+    CompatResult,
+    Progress,
+    SweepJob,
+    SweepResult,
+)
 
 MAX_RESULT_BYTES_PER_OP = 8 * 2**20
+MAX_RESULT_BYTES = 512 * 2**20
+SWEEP_COUNTS_AS_OPS = 10
+"""A sweep writes no op, but it judges all that Paddle has."""
 STDERR_TAIL_BYTES = 2000
 KEEPER = (sys.executable, "-P", "-m", "bot.runner.keeper")
 INHERITED = frozenset(
@@ -25,6 +36,7 @@ INHERITED = frozenset(
 )
 
 OnProgress = Callable[[str], Awaitable[None]]
+Result = TypeVar("Result", CompatResult, SweepResult)
 
 log = structlog.get_logger(__name__)
 
@@ -35,17 +47,43 @@ def runner_environment(environ: Mapping[str, str], scratch: Path) -> dict[str, s
     return kept | {"TMPDIR": str(scratch)}
 
 
+def time_limit(job: CompatJob | SweepJob, settings: Settings) -> float:
+    """The setting is for each op, so that a long list is not cut short."""
+    if isinstance(job, SweepJob):
+        return settings.runner_timeout_seconds * SWEEP_COUNTS_AS_OPS
+    agent = settings.agent_minutes * 60 if settings.agent_command else 0
+    # Only the runner knows which ops these need, so allow for a full pull request of them.
+    ops = len(job.ops) + settings.max_ops_per_pull - 1
+    return (settings.runner_timeout_seconds + agent) * ops
+
+
 async def run_locally(
     job: CompatJob, settings: Settings, on_progress: OnProgress, out_dir: Path | None = None
 ) -> CompatResult:
     """A runner that crashes or overruns gives a result with `error`. Cancelling ends it."""
+    return await _run(job, CompatResult, settings, on_progress, out_dir=out_dir)
+
+
+async def sweep_locally(
+    job: SweepJob, settings: Settings, on_progress: OnProgress, extension: Path | None = None
+) -> SweepResult:
+    """As `run_locally`."""
+    return await _run(job, SweepResult, settings, on_progress, extension=extension)
+
+
+async def _run(
+    job: CompatJob | SweepJob,
+    answer: type[Result],
+    settings: Settings,
+    on_progress: OnProgress,
+    **folders: Path | None,
+) -> Result:
     with tempfile.TemporaryDirectory(prefix="opferry-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder)
         assignment = Assignment(
-            job=job, machine=settings.machine, result_file=scratch / "result.json", out_dir=out_dir
+            job=job, machine=settings.machine, result_file=scratch / "result.json", **folders
         )
-        # The limit is for each op, so that a long list is not cut short.
-        limit = settings.runner_timeout_seconds * len(job.ops)
+        limit = time_limit(job, settings)
         try:
             async with asyncio.timeout(limit), _start(settings, assignment, scratch) as process:
                 assert process.stdout
@@ -54,12 +92,12 @@ async def run_locally(
                 status = await process.wait()
         except TimeoutError:
             error = f"The runner was stopped after {limit:g} s; see runner_timeout_seconds."
-            return CompatResult(job_id=job.id, error=error)
+            return answer(job_id=job.id, error=error)
         if status == 0:
-            return _read_result(job, assignment.result_file)
+            return _read_result(job, answer, assignment.result_file)
         tail = _tail(scratch / "stderr")
         log.warning("runner failed", job=job.id, status=status)
-        return CompatResult(job_id=job.id, error=f"The runner exited with status {status}.\n{tail}")
+        return answer(job_id=job.id, error=f"The runner exited with status {status}.\n{tail}")
 
 
 @contextlib.asynccontextmanager
@@ -98,13 +136,14 @@ async def _progress(stdout: asyncio.StreamReader) -> AsyncIterator[str]:
         yield progress.message
 
 
-def _read_result(job: CompatJob, file: Path) -> CompatResult:
-    limit = MAX_RESULT_BYTES_PER_OP * len(job.ops)
+def _read_result(job: CompatJob | SweepJob, answer: type[Result], file: Path) -> Result:
+    ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob) else len(job.ops)
+    limit = min(MAX_RESULT_BYTES_PER_OP * ops, MAX_RESULT_BYTES)
     try:
         if file.stat().st_size > limit:
             error = f"The runner's result is larger than {limit // 2**20} MiB."
         else:
-            result = CompatResult.model_validate_json(file.read_bytes())
+            result = answer.model_validate_json(file.read_bytes())
             if (result.protocol, result.job_id) == (PROTOCOL_VERSION, job.id):
                 return result
             error = "The runner's result is for another job or another version of the protocol."
@@ -113,7 +152,7 @@ def _read_result(job: CompatJob, file: Path) -> CompatResult:
     except ValidationError as invalid:
         first = invalid.errors()[0]
         error = f"The runner's result is malformed at {list(first['loc'])}: {first['msg']}"
-    return CompatResult(job_id=job.id, error=error)
+    return answer(job_id=job.id, error=error)
 
 
 def _tail(file: Path) -> str:

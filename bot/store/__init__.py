@@ -1,1 +1,1 @@
-"""Our own tables: deliveries that we acknowledged, and jobs."""
+"""Our own tables: deliveries that we acknowledged, jobs, and what the sweep last saw."""

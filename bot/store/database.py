@@ -34,7 +34,14 @@ jobs = sa.Table(
     sa.Column("record", sa.JSON, nullable=False),
 )
 
-UPGRADES: tuple[Callable[[sa.Connection], None], ...] = ()
+sweeps = sa.Table(
+    "sweeps",
+    metadata,
+    sa.Column("repository", sa.Text, primary_key=True),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+
+UPGRADES: tuple[Callable[[sa.Connection], None], ...] = (sweeps.create,)
 """Entry 0 takes version 1 to version 2, and so on. Add one with each change to the tables."""
 
 VERSION = len(UPGRADES) + 1

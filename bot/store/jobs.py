@@ -1,5 +1,7 @@
 """Jobs, as the status comment and the API show them."""
 
+from collections.abc import Sequence
+
 import sqlalchemy as sa
 
 from bot.jobs import Job
@@ -16,20 +18,29 @@ class JobStore:
         with self._engine.begin() as db:
             if known := _select(db, jobs.c.id == job.id):
                 return known[0]
-            holders = _select(db, jobs.c.claim == job.api) if job.api else []
-            if holders and holders[0].issue == job.issue:
+            holder = _holders(db).get(job.api) if job.api else None
+            if holder and (holder.api, holder.issue) == (job.api, job.issue):
                 return None
-            if holders:
-                reason = f"A job for {job.api} is under way in {holders[0].issue}."
+            if holder:
+                brings = "" if holder.api == job.api else f", and brings {job.api}"
+                reason = f"A job for {holder.api} is under way in {holder.issue}{brings}."
                 job = job.changed(state="duplicate", reason=reason)
             db.execute(jobs.insert().values(id=job.id, issue=str(job.issue), **_columns(job)))
             return job
 
+    def claim(self, job_id: str, apis: Sequence[str]) -> tuple[str, Job] | None:
+        """Claim all of these ops for a job, or return one that another job holds, and that job."""
+        with self._engine.begin() as db:
+            holders = _holders(db)
+            for api in apis:
+                if api in holders and holders[api].id != job_id:
+                    return api, holders[api]
+            _update(db, job_id, claimed=apis)
+            return None
+
     def update(self, job_id: str, **changes: object) -> Job:
         with self._engine.begin() as db:
-            job = _select(db, jobs.c.id == job_id)[0].changed(**changes)
-            db.execute(jobs.update().where(jobs.c.id == job_id).values(**_columns(job)))
-            return job
+            return _update(db, job_id, **changes)
 
     def get(self, job_id: str) -> Job:
         with self._engine.begin() as db:
@@ -40,9 +51,20 @@ class JobStore:
         with self._engine.begin() as db:
             return _select(db, jobs.c.issue == str(issue))
 
-    def newest(self, limit: int, offset: int = 0) -> list[Job]:
+    def newest(self, limit: int | None = None, offset: int = 0) -> list[Job]:
         with self._engine.begin() as db:
             return _select(db, sa.true(), limit, offset)
+
+
+def _holders(db: sa.Connection) -> dict[str, Job]:
+    active = _select(db, jobs.c.claim.is_not(None))
+    return {api: job for job in active for api in (job.api, *job.claimed) if api}
+
+
+def _update(db: sa.Connection, job_id: str, **changes: object) -> Job:
+    job = _select(db, jobs.c.id == job_id)[0].changed(**changes)
+    db.execute(jobs.update().where(jobs.c.id == job_id).values(**_columns(job)))
+    return job
 
 
 def _columns(job: Job) -> dict[str, object]:

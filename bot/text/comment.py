@@ -8,6 +8,7 @@ from runners.protocol import CHECKS
 
 MARKER = "<!-- opferry:status -->"
 MAX_JOBS = 100  # as many labels as an issue can have
+MAX_ENDED_SWEPT = 10
 
 
 def shown_jobs(newest_first: Iterable[Job]) -> list[Job]:
@@ -20,7 +21,9 @@ def shown_jobs(newest_first: Iterable[Job]) -> list[Job]:
         if key not in settled and not (job.state == "refused" and key in refused):
             shown.append(job)
             (refused if job.state == "refused" else settled).add(key)
-    return shown[:MAX_JOBS][::-1]
+    # The sweep's would pile up for ever, and crowd out the evidence that awaits approval.
+    stale = [job.id for job in shown if job.swept_with and not job.active][MAX_ENDED_SWEPT:]
+    return [job for job in shown if job.id not in stale][:MAX_JOBS][::-1]
 
 
 def status_comment(newest_first: Iterable[Job], *, dry_run: bool) -> str:

@@ -1,7 +1,9 @@
 """Titles, bodies and commit messages, in Paddle's and PCAT's conventions."""
 
+import re
+
 from bot.errors import Problem
-from bot.forge.ports import PullText
+from bot.forge.ports import PullDetails, PullText
 from bot.jobs import Job, Project
 from bot.text.markdown import fit, render
 from runners.protocol import CHECKS
@@ -13,6 +15,16 @@ def job_marker(job: Job) -> str:
     return f"{MARKER_PREFIX}{job.id} -->"
 
 
+def ops_of(pull: PullDetails) -> tuple[str, ...]:
+    """What a pull request of ours changes, the op that was asked for last. Empty for any other."""
+    # The last marker: a runner's text comes before ours, and could imitate it.
+    _, marker, rest = pull.body.rpartition(MARKER_PREFIX)
+    listed = re.search(r"<!-- opferry:ops ([\w: ]+) -->", rest)
+    # Those of earlier releases have one op, and name it only in the title.
+    names = re.findall(r"at::\w+", listed[1] if listed else pull.title)
+    return tuple(name.lower() for name in names) if marker else ()
+
+
 def title(job: Job, project: Project) -> str:
     return render(f"{project}_title.txt.j2", job=job).strip()
 
@@ -22,7 +34,8 @@ def commit_message(job: Job, project: Project, base: str, digest: str) -> str:
 
 
 def pull_text(job: Job, project: Project, *, from_issue: bool) -> PullText:
-    context = {"job": job, "marker": job_marker(job), "checks": CHECKS, "from_issue": from_issue}
+    marker = f"{job_marker(job)}\n<!-- opferry:ops {' '.join([*job.brought, job.api or ''])} -->"
+    context = {"job": job, "marker": marker, "checks": CHECKS, "from_issue": from_issue}
     body = fit(lambda room: render(f"{project}_pull.md.j2", room=room, **context))
     if body is None:
         raise Problem("The runner's report is too long for a pull request.")

@@ -7,6 +7,7 @@ from bot import decisions
 from bot.forge.ports import IssueState
 from bot.jobs import PROJECTS, Job, Project
 from bot.workflows.context import current
+from bot.workflows.needs import claim_needs
 from bot.workflows.publish import check_patch, find_rival, publish
 from bot.workflows.status import advance, record
 from bot.workflows.steps import describe, step
@@ -43,14 +44,16 @@ async def compat_job(job_id: str) -> None:
 async def _carry(job: Job) -> None:
     await _stop_for_rival(job)
     job, patches = await _verify(job)
+    await _stop_for_needs(job)
     # Both before either is pushed, so that a bad PCAT patch leaves no lone Paddle PR.
     for project in PROJECTS:
         await check_patch(job, project, patches[project])
     approved_by = await _approval(job)
     # Much time may have passed, and the delivery that would have cancelled us may be lost.
-    if reason := decisions.unwanted(job.label, await read_issue(job.issue)):
+    if reason := decisions.abandoned(job, await read_issue(job.issue)):
         raise _Ended(state="cancelled", reason=reason)
     await _stop_for_rival(job)
+    await _stop_for_needs(job)
     await publish(await advance(job.id, state="publishing", approved_by=approved_by), patches)
 
 
@@ -59,10 +62,21 @@ async def _stop_for_rival(job: Job) -> None:
         raise _Ended(state="duplicate", rival=rival, reason=f"{rival} already has {job.api}.")
 
 
+async def _stop_for_needs(job: Job) -> None:
+    # A job that brings nothing takes no step here, so those of earlier releases replay as they ran.
+    if job.brought and (block := await claim_needs(job)):
+        raise _Ended(state="blocked", **dict(block))
+
+
 async def _verify(job: Job) -> tuple[Job, dict[Project, Patch]]:
     result = await result_of(job)
-    report = decisions.report_for(job, result)
-    found: dict[str, object] = {"report": report, "environment": result.environment}
+    report, needed = decisions.reports_for(job, result)
+    found: dict[str, object] = {
+        "report": report,
+        # Their documents are in the PCAT patch, and no comment shows them.
+        "needed": [need.model_copy(update={"document": None}) for need in needed],
+        "environment": result.environment,
+    }
     if not report.succeeded:
         raise _Ended(state="failed", reason=report.reason, **found)
     if report.status == "already-compatible":

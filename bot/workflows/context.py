@@ -8,12 +8,14 @@ from bot.forge.ports import Tracker, Upstream
 from bot.jobs import Project
 from bot.settings import Settings
 from bot.store.jobs import JobStore
+from bot.store.sweeps import SweepStore
 
 
 @dataclass
 class Context:
     settings: Settings
     jobs: JobStore
+    sweeps: SweepStore
     tracker: Tracker
     upstreams: dict[Project, Upstream]
     serving: bool

@@ -54,7 +54,7 @@ async def _cancel_unwanted(issue: Issue) -> None:
         return
     state = await read_issue(issue)
     for job in jobs:
-        if reason := decisions.unwanted(job.label, state):
+        if reason := decisions.abandoned(job, state):
             await _cancel(job, reason)
 
 

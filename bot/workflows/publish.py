@@ -16,7 +16,10 @@ from runners.protocol import Patch
 
 @step("find-rival")
 async def find_rival(job: Job) -> Pull | None:
-    return await rivals.find_rival(current().upstreams["paddle"], job.op)
+    assert job.api
+    upstream = current().upstreams["paddle"]
+    ours = rivals.carrier(await upstream.own_pulls(only_open=True), job.api, job.api)
+    return ours or await rivals.find_rival(upstream, job.op)
 
 
 @step("check-patch")
@@ -24,7 +27,7 @@ async def check_patch(job: Job, project: Project, patch: Patch) -> None:
     upstream = current().upstreams[project]
     async with current().lock(project):
         source = await upstream.source(patch)
-        await asyncio.to_thread(rehearse, source, upstream.base, patch, project, job.op)
+        await asyncio.to_thread(rehearse, source, upstream.base, patch, project, job.ops)
 
 
 async def publish(job: Job, patches: dict[Project, Patch]) -> None:

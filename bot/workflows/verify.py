@@ -46,15 +46,10 @@ async def _run(job: Job) -> CompatResult:
 
 
 def runner_job(job: Job, settings: Settings) -> CompatJob:
-    def base(name: str) -> str | None:
-        # A dry run can start from whatever is checked out; a real pull request cannot.
-        wanted = settings.live or name in settings.model_fields_set
-        return getattr(settings, name) if wanted else None
-
     return CompatJob(
         id=job.id,
         ops=(job.op,),
         date=job.created_at.date(),
-        paddle_base=base("paddle_base"),
-        pcat_base=base("pcat_base"),
+        paddle_base=settings.base("paddle_base"),
+        pcat_base=settings.base("pcat_base"),
     )

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import sys
 
@@ -74,7 +75,7 @@ def test_compat_exit_codes(command, script, plan, expected, words):
 def test_a_runner_is_stopped_at_its_time_limit(command, script):
     script.hold("sin")
 
-    status, output = command("compat", "sin", "--out", "out", runner_timeout_seconds="0.5")
+    status, output = command("compat", "sin", "--out", "out", runner_timeout_seconds="0.06")
 
     assert status == 1
     assert "runner_timeout_seconds" in output
@@ -93,6 +94,14 @@ def test_a_runner_that_does_not_exist(command):
         (["compat", "a b", "--out", "out"], {}, "not an op name"),
         (["compat", ",", "--out", "out"], {}, "between 1 and"),
         (["compat", "sin", "--out", "/dev/null"], {}, "cannot be used as a folder"),
+        (["sweep", "--build"], {}, "needs --out"),
+        (["sweep", "--out", "out"], {}, "go with --build"),
+        (["sweep", "--for", "nowhere"], {}, "does not exist"),
+        (["sweep", "--for", "."], {}, "no C++ or CUDA sources"),
+        (["sweep", "--demand", "app.pem"], {}, "needs a header"),
+        (["sweep"], {"ascend_root": "app.pem"}, "not a folder"),
+        (["serve"], {"repositories": "a/b", "sweep_repository": "c/d"}, "one of repositories"),
+        (["serve"], {"sweep_repository": "c/d", "demand_file": "none"}, "Cannot read the demand"),
         (["run", "bug"], {}, "write it like compat:at::abs"),
         (["run", "compat:"], {}, "not an op name"),
         (["run", "compat:sin"], {"data_dir": "/dev/null"}, "data_dir"),
@@ -109,6 +118,97 @@ def test_bad_input_exits_2_with_the_cause(command, tmp_path, arguments, settings
 
     assert status == 2
     assert words in output
+
+
+OPS = {
+    "acos": {},
+    "cosh": {"tags": ["pointwise"]},
+    "tan": {"tags": ["core"], "author": None},
+    "mT": {"author": "recipe"},
+    "sum": {"state": "wrong", "findings": ["sum(int64) gave float", "and another"]},
+    "cat": {"state": "compatible"},
+    "erf": {"author": "agent"},
+}
+
+
+@pytest.fixture
+def sweep(command, script, tmp_path):
+    script.write("sweep", ops=OPS, cuda=["acos", "cat", "sum"])
+    (tmp_path / "demand.tsv").write_text("op\trepos\tuses\nsum\t2\t1\nmT\t1\t9\ncat\t1\t1\n")
+    return lambda *arguments, **more: command("sweep", "--demand", "demand.tsv", *arguments, **more)
+
+
+def printed_json(output):
+    return json.JSONDecoder().raw_decode(output)[0]
+
+
+def test_the_sweep_ranks_by_demand_then_tags_and_leaves_out_what_is_ported(sweep, tmp_path):
+    (tmp_path / "ports/ported-ops/cat").mkdir(parents=True)
+
+    status, output = sweep("--json", ascend_root="ports")
+
+    found = printed_json(output)
+    assert status == 0
+    assert [(op["name"][4:], op["author"]) for op in found["ops"]] == [
+        *[("sum", "rules"), ("mT", "recipe"), ("tan", None)],
+        *[("cosh", "rules"), ("acos", "rules"), ("erf", "agent")],
+    ]
+    ascend = found["ascend"]
+    assert [(op["name"], op["author"]) for op in ascend["ops"]] == [
+        ("at::sum", None),
+        ("at::acos", None),
+    ]
+    assert (ascend["ported"], found["counts"]["missing"]) == (1, 5)
+
+
+def test_the_sweep_says_what_is_wrong_and_what_it_does_not_know(sweep):
+    _, output = sweep()
+
+    assert re.search(r"at::sum +wrong +2 +1 +rules\n +sum\(int64\) gave float \(and 1 more", output)
+    assert "`PYTORCH_ROOT` is not set" in output
+    assert "none of the 3 is known to be ported" in output
+    assert "no author for Ascend" in output
+
+
+def test_a_build_is_one_compat_job_of_every_op_with_a_built_in_author(sweep, script, tmp_path):
+    script.write("sum", report={"status": "failed"})
+
+    status, _ = sweep("--build", "--out", "out", "--seed", "7")
+
+    assert script.started("sweep")["assignment"]["job"]["judge"] is False
+    assignment = script.started("sum")["assignment"]
+    assert assignment["job"]["ops"] == ["at::sum", "at::mt", "at::cat", "at::cosh", "at::acos"]
+    assert (assignment["job"]["seed"], assignment["out_dir"]) == (7, str(tmp_path / "out"))
+    assert status == 1
+
+
+def test_hundreds_of_verdicts_are_grouped_and_counted(sweep, script):
+    also = {f"at::op{n}": {"change": None} for n in range(328)}
+    script.write("sum", also=also | {"at::odd": {"status": "failed", "reason": "odd(0)\n" * 999}})
+
+    status, output = sweep("--build", "--out", "out")
+
+    assert status == 1
+    assert "330 ops: 329 verified, 1 failed.\n" in output
+    assert "  at::odd: odd(0) odd(0)" in output
+    assert len(output.splitlines()) < 60
+
+
+def test_an_extension_gets_its_ops_and_other_names_apart_and_can_be_built(sweep, script, tmp_path):
+    (tmp_path / "ext.cpp").touch()
+    uses = [{"name": f"at::{op}", "count": 3, "first": "ext.cpp:7"} for op in ("tan", "cat")]
+    names = [{"name": "AT_ERROR", "kind": "macro", "count": 2, "first": "ext.cpp:9"}]
+    script.write("sweep", ops=OPS, extension={"files": 1, "ops": uses, "names": names})
+
+    status, text = sweep("--for", "ext.cpp")
+    found = printed_json(sweep("--for", "ext.cpp", "--json")[1])
+    sweep("--for", "ext.cpp", "--build", "--out", "out")
+
+    assert status == 0
+    assert re.search(r"at::tan +missing +none +3 +ext.cpp:7\n\nCompatible: at::cat\n", text)
+    assert re.search("AT_ERROR +macro +2 +ext.cpp:9", text)
+    assert ([op["name"] for op in found["ops"]], found["names"]) == (["at::tan"], names)
+    assert script.started("cat")["assignment"]["job"]["ops"] == ["at::cat"]
 
 
 def test_doctor_names_the_cure(command):

@@ -7,11 +7,14 @@ from bot.errors import Problem
 from bot.forge.ports import PullDetails, Role
 from bot.github.tracker import role_of
 from bot.jobs import Pull
+from bot.needs import needed_by
 from bot.publish.rivals import MAX_CANDIDATES, candidates
 from bot.text.pulls import job_marker
 from handlers.intents import Approve
 from runners.protocol import CompatResult, Patch
 from tests.support.records import ENVIRONMENT, ISSUE, NOON, a_job, a_report
+
+NEEDS_COS = a_report(needs=["at::cos"])
 
 
 @pytest.mark.parametrize(
@@ -39,8 +42,11 @@ def test_an_approval_from_before_the_evidence_does_not_count(hours, counts):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"ops": ()}, "not about at::sin alone"),
-        ({"ops": (a_report(), a_report())}, "not about at::sin alone"),
+        ({"ops": ()}, "not about at::sin"),
+        ({"ops": (a_report(), a_report())}, "repeats an op"),
+        ({"ops": (a_report(name="at::cos", status="failed"), NEEDS_COS)}, "publishing at::cos"),
+        ({"ops": (a_report(name="at::cos", evidence={}), NEEDS_COS)}, "publishing at::cos"),
+        ({"ops": (a_report(name="`cos`"), NEEDS_COS)}, "malformed"),
         ({"ops": (a_report(evidence={"libtorch": "not-run"}),)}, "does not support"),
         ({"ops": (a_report(evidence={"libtorch": "passed", "cpplint": "failed"}),)}, "not support"),
         ({"pcat": None}, "lacks a patch"),
@@ -52,10 +58,22 @@ def test_a_verdict_that_its_result_does_not_bear_out(change, reason):
     sound = CompatResult(
         job_id="sin", ops=[a_report()], environment=ENVIRONMENT, paddle=patch, pcat=patch
     )
-    assert decisions.report_for(a_job(), sound) == a_report()
+    assert decisions.reports_for(a_job(), sound) == (a_report(), ())
 
     with pytest.raises(Problem, match=reason):
-        decisions.report_for(a_job(), sound.model_copy(update=change))
+        decisions.reports_for(a_job(), sound.model_copy(update=change))
+
+
+def test_needed_ops_are_followed_in_order_through_diamonds_and_cycles():
+    def report(op, *needs):
+        return a_report(name=f"at::{op}", needs=[f"at::{need}" for need in needs])
+
+    asked = report("sin", "b", "mT")
+    others = [report("mT", "c"), report("stray"), report("b", "c"), report("c", "sin", "absent")]
+
+    needed = needed_by(asked, [*others, asked])
+
+    assert [need.name for need in needed] == ["at::c", "at::b", "at::mT"]
 
 
 def test_an_op_that_is_a_common_word_costs_few_requests_and_still_finds_its_rival():

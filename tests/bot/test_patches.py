@@ -19,7 +19,16 @@ def check(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paddle")
     git(folder, "init", "--bare", "--quiet")
     Repository("a/b", folder).commit("develop", BEFORE)
-    return lambda patch: rehearse(Remote("a/b", folder.as_uri()), "develop", patch, "paddle", "sin")
+    remote = Remote("a/b", folder.as_uri())
+    return lambda patch, ops=("sin",): rehearse(remote, "develop", patch, "paddle", ops)
+
+
+def test_an_ops_own_files_may_have_capitals_but_no_other_path_changes_case(check):
+    check(make_patch(BEFORE, {OpPaths("mT").header: "//\n", HEADER: "//\n"}), ["mt", "sin"])
+
+    for path in (FUNCTIONS.replace("Functions", "functions"), HEADER.replace("ATen", "aten")):
+        with pytest.raises(Problem, match="is not one of this job's files"):
+            check(make_patch(BEFORE, {path: "//\n"}))
 
 
 def test_a_patch_within_its_paths_passes_where_another_ops_would_not(check):

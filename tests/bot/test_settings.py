@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 from bot.errors import BadInput
+from bot.runner.local import time_limit
 from bot.settings import Settings, load_settings
+from runners.protocol import CompatJob
+from tests.support.records import NOON
 
 CLEAN = 'pcat_base = "main"\nrequire_approval = true\nrepositories = ["a/b", "c/d"]\n'
 
@@ -77,6 +80,20 @@ def test_the_runners_folders_are_made_absolute(tmp_path, monkeypatch):
         (b'machine_token = "hunter2"', "lack app_id and app_private_key_file"),
         (b'machine_token = "hunter2\\nmore"', "machine_token"),
         (b'webhook_secret = ["hunter2"]', "webhook_secret"),
+        (b'agent_command = "tool --key hunter2 | tee log"', "no shell runs it"),
+        (b'agent_command = "tool \'hunter2"', "agent_command"),
+        (b'agent_command = \'["tool", "hunter2"]\'', "as a list without quotes"),
+        (b'agent_command = [" ", "hunter2"]', "must start with a program"),
+        (b"agent_rounds = 0", "agent_rounds"),
+        (b"agent_minutes = 0", "agent_minutes"),
+        (b"agent_minutes = nan", "agent_minutes"),
+        (b'agent_network = "sometimes"', "agent_network"),
+        (b'agent_files = [".", "hunter2"]', "entry 2 does not exist"),
+        (b'agent_files = "."\nwebhook_secret = "hunter2"', "let the agent read opferry.toml"),
+        (b"max_ops_per_pull = 0", "max_ops_per_pull"),
+        (b'sweep_schedule = "nightly"', "write a cron schedule"),
+        (b'sweep_schedule = "0 3 31 2 *"', "that comes due"),
+        (b"sweep_jobs = -1", "sweep_jobs"),
     ],
 )
 def test_a_bad_file_names_the_cause_and_no_secret(file, content, cause):
@@ -86,6 +103,36 @@ def test_a_bad_file_names_the_cause_and_no_secret(file, content, cause):
         load_settings()
 
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        '["bin/tool", "--prompt", "fix $IT; now"]',
+        '" bin/tool  --prompt \\"fix $IT; now\\" "',
+        "'''\r\nbin/tool \\\r\n  --prompt \"fix $IT; now\"\r\n'''",
+    ],
+)
+def test_the_agents_settings_reach_the_machine(file, tmp_path, monkeypatch, command):
+    for name in ("a key", "settings"):
+        (tmp_path / name).touch()
+    file.write_bytes(f'agent_command = {command}\nagent_minutes = 2.5\nagent_rounds = "4"'.encode())
+    monkeypatch.setenv("OPFERRY_AGENT_FILES", " a key, settings,")
+    monkeypatch.setenv("OPFERRY_AGENT_NETWORK", "No")
+
+    machine = load_settings().machine
+
+    assert machine.agent_command == (str(tmp_path / "bin/tool"), "--prompt", "fix $IT; now")
+    assert machine.agent_files == (tmp_path / "a key", tmp_path / "settings")
+    assert (machine.agent_rounds, machine.agent_minutes, machine.agent_network) == (4, 2.5, False)
+
+
+def test_the_time_limit_leaves_room_for_the_agent_and_for_needed_ops():
+    job = CompatJob(id="", ops=["sin"], date=NOON.date())
+    plain = {"runner_timeout_seconds": 100, "max_ops_per_pull": 3, "agent_minutes": 10}
+
+    assert time_limit(job, Settings(**plain)) == 300
+    assert time_limit(job, Settings(**plain, agent_command="tool")) == 3 * (100 + 600)
 
 
 def test_a_misspelt_variable_is_not_ignored(monkeypatch):

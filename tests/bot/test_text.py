@@ -33,16 +33,20 @@ def everything_written_about(text):
         signatures=[text],
         cases={text: 1},
         evidence={text: "passed"},
+        after=[text],
+        kernel_faults=[{"summary": text, "reproducer": text, "output": text}],
     )
     done = a_job(
         state="published",
         report=report,
+        needed=[report.model_copy(update={"name": "at::cos"})],
         environment=ENVIRONMENT.model_copy(update={"compiler": text, "device": text}),
         base_commits={"paddle": text},
         pulls={"paddle": PULL, "pcat": PULL},
     )
     others = [
         a_job("cos", state="failed", reason=text),
+        a_job("tan", state="blocked", reason=text, waits_for=["at::cos"], rival=PULL),
         a_job("abz", state="failed", report=a_report(status="unsupported", suggestions=[text])),
         a_job("bad", state="failed", api=None, label=text, reason=text),
     ]
@@ -96,8 +100,34 @@ def test_a_comment_fits_however_many_jobs_it_has_and_keeps_their_links(count):
     assert comment.count("up/stream#5") == count
 
 
+def test_a_full_pull_request_of_wordy_ops_fits_and_names_each():
+    long = "😀 " * 40_000
+    wordy = {"status": "partial", "reason": long, "before": [long], "after": [long]}
+
+    def report(op):
+        faults = [{"summary": f"{op} {n}", "reproducer": long, "output": long} for n in range(3)]
+        return a_report(name=f"at::{op}", author="recipe", kernel_faults=faults, **wordy)
+
+    needed = [report(f"op{n}") for n in range(7)]
+    job = a_job(report=report("sin"), needed=needed, environment=ENVIRONMENT)
+
+    for body in (
+        pull_text(job, "paddle", from_issue=True).body,
+        status_comment([job], dry_run=False),
+    ):
+        assert len(body.encode("utf-16-le")) // 2 <= MAX_BODY
+        assert all(f"| `at::op{n}` | partial | add | recipe |" in body for n in range(7))
+
+
 def test_a_refusal_is_shown_beside_earlier_work_and_gives_way_to_later_work():
     done, refused = a_job(state="published"), a_job(state="refused")
 
     assert shown_jobs([refused, refused, done, a_job(state="failed")]) == [done, refused]
     assert shown_jobs([done, refused]) == [done]
+
+
+def test_the_sweeps_old_jobs_make_way_for_those_under_way():
+    ended = [a_job(f"op{n}", state="failed", swept_with="v") for n in range(200)]
+    waiting = a_job(state="awaiting-approval", swept_with="v")
+
+    assert shown_jobs([*ended, waiting]) == [waiting, *ended[9::-1]]

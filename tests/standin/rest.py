@@ -66,6 +66,18 @@ def _comment(comment):
     return {"id": comment.id, "body": comment.body, "user": {"login": comment.author}}
 
 
+def _issue(call, issue):
+    return {
+        "number": issue.number,
+        "url": f"{call.github.api_url}/repos/{issue.repository}/issues/{issue.number}",
+        "state": issue.state,
+        "labels": [{"name": name} for name in issue.labels],
+        "title": issue.title,
+        "body": issue.body,
+        "user": {"login": issue.author},
+    }
+
+
 def _pull_as_issue(call, repository, pull):
     return {
         "number": pull.number,
@@ -118,12 +130,37 @@ def permission(call):
 
 @serves("issues/get")
 def issue(call):
-    return {
-        "number": call.issue.number,
-        "url": f"{call.github.api_url}/repos/{call.repository.name}/issues/{call.issue.number}",
-        "state": call.issue.state,
-        "labels": [{"name": name} for name in call.issue.labels],
-    }
+    return _issue(call, call.issue)
+
+
+@serves("issues/list-for-repo")
+def issues(call):
+    """Pull requests are issues too."""
+    repository = call.repository
+    items = [_issue(call, issue) for issue in repository.issues.values()]
+    for pull in repository.pulls:
+        merged = {"pull_request": {"merged_at": timestamp() if pull.merged else None}}
+        items.append(_pull_as_issue(call, repository, pull) | merged)
+    newest_first = call.query.get("direction", "desc") == "desc"
+    return [
+        item
+        for item in sorted(items, key=lambda i: i["number"], reverse=newest_first)
+        if call.query.get("state", "open") in ("all", item["state"])
+        and call.query.get("creator") in (None, item["user"]["login"])
+    ]
+
+
+@serves("issues/create", 201)
+def create_issue(call):
+    text = {"title": call.body["title"], "body": _body(call).strip()}
+    return _issue(call, call.repository.open_issue(author=call.login, **text))
+
+
+@serves("issues/update")
+def update_issue(call):
+    call.issue.earlier.append(call.issue.body)
+    call.issue.body = _body(call).strip()
+    return _issue(call, call.issue)
 
 
 @serves("issues/list-comments")

@@ -76,6 +76,10 @@ class Issue:
     locked: bool = False
     labels: list = field(default_factory=list)
     comments: list = field(default_factory=list)
+    author: str = "visitor"
+    title: str = "An issue"
+    body: str = ""
+    earlier: list = field(default_factory=list)
 
     def label(self, name, by="triager"):
         assert len(name) <= MAX_LABEL and name not in self.labels
@@ -118,6 +122,7 @@ class Pull:
     body: str
     draft: bool = False
     state: str = "open"
+    merged: bool = False
 
 
 @dataclass
@@ -132,6 +137,7 @@ class Repository:
     roles: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)
     pulls: list = field(default_factory=list)
+    last_number: int = 0
 
     def git(self, *arguments):
         return git(self.folder, *arguments).strip()
@@ -154,11 +160,12 @@ class Repository:
         return self.git("rev-parse", branch)
 
     def next_number(self):
-        return len(self.issues) + len(self.pulls) + 1
+        self.last_number += 1
+        return self.last_number
 
-    def open_issue(self):
+    def open_issue(self, **fields):
         number = self.next_number()
-        self.issues[number] = Issue(self.name, number)
+        self.issues[number] = Issue(self.name, number, **fields)
         return self.issues[number]
 
     def open_pull(self, author, fork, branch, base, title, body="", draft=False):

@@ -59,7 +59,9 @@ class Script:
         self.command = shlex.join([sys.executable, "-P", str(program), str(folder)])
 
     def write(self, op, **script):
-        (self.folder / f"{op}.json").write_text(json.dumps(script))
+        # Whole, since a scheduled sweep may read it at any moment.
+        (self.folder / "draft").write_text(json.dumps(script))
+        (self.folder / "draft").replace(self.folder / f"{op}.json")
 
     def hold(self, op):
         (self.folder / f"{op}.hold").touch()

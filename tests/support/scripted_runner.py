@@ -1,7 +1,8 @@
 """A quick runner: it speaks the real protocol and makes real git patches, but verifies nothing.
 
 Run as `python scripted_runner.py FOLDER`. For an op, FOLDER/<op>.json is its script, a job waits
-while FOLDER/<op>.hold exists, and each start adds a line to FOLDER/<op>.starts.
+while FOLDER/<op>.hold exists, and each start adds a line to FOLDER/<op>.starts. A sweep goes by
+the name `sweep`.
 """
 
 import json
@@ -15,7 +16,17 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from runners.process import Assignment
-from runners.protocol import CHECKS, CompatResult, Environment, OpPaths, OpReport, Patch, Progress
+from runners.protocol import (
+    CHECKS,
+    CompatResult,
+    Environment,
+    OpPaths,
+    OpReport,
+    Patch,
+    Progress,
+    SweepResult,
+    op_of,
+)
 from runners.protocol.paths import CMAKE_LISTS, FUNCTIONS
 from tests.standin.state import git, write_files
 
@@ -44,43 +55,66 @@ def make_patch(before, after, remove=(), links=(), executable=()):
     return Patch(diff=diff, originals={p: text for p, text in before.items() if p in touched})
 
 
-def result_for(job, script):
-    paths = OpPaths.of(job.ops[0])
-    document = f"# at::{paths.op}\n\n## 兼容性统计\n"
+def environment_for(script):
+    return Environment(
+        paddle="3.3.1",
+        paddle_commit="c0ffee" * 6,
+        torch=script.get("torch", "2.13.0"),
+        compiler="g++ 12",
+        depth=script.get("depth", "overlay"),
+    )
+
+
+def report_on(name, job, changes):
     fields = {
-        "name": job.ops[0],
+        "name": name,
         "status": "verified",
         "change": "add",
         "evidence": {key: "not-run" if key in FULL_DEPTH_CHECKS else "passed" for key in CHECKS},
         "cases": {"opinfo": 12, "fresh": 34},
         "seed": job.seed,
-        "document": document,
+        "document": f"# {name}\n\n## 兼容性统计\n",
     }
-    report = OpReport(**fields | script.get("report", {}))
-    paddle = {
-        FUNCTIONS: f"#pragma once\n#include <ATen/ops/{paths.op}.h>\n",
-        paths.header: f"// at::{paths.op}, version {script.get('version', 1)}\n",
-    }
-    pcat = {paths.pcat_tests[0]: "// the test\n", paths.documents[0]: document}
-    patched = report.status in ("verified", "partial")
+    return OpReport(**fields | changes)
+
+
+def result_for(job, script):
+    """`also` has the changes to the reports of the ops that come first, by name."""
+    reports = [report_on(name, job, fields) for name, fields in script.get("also", {}).items()]
+    reports += [report_on(job.ops[0], job, script.get("report", {}))]
+    patched = reports[-1].status in ("verified", "partial")
+    paddle, pcat = {FUNCTIONS: "#pragma once\n"}, {}
+    for report in reports:
+        if report.change:
+            paths = OpPaths(report.name.removeprefix("at::"))
+            paddle[FUNCTIONS] += f"#include <ATen/ops/{paths.op}.h>\n"
+            paddle[paths.header] = f"// at::{paths.op}, version {script.get('version', 1)}\n"
+            pcat |= {paths.pcat_tests[0]: "// the test\n", paths.documents[0]: "# The document\n"}
     return CompatResult(
         job_id=job.id,
-        ops=(report,),
-        environment=Environment(
-            paddle="3.3.1",
-            paddle_commit="c0ffee" * 6,
-            torch="2.13.0",
-            compiler="g++ 12",
-            depth=script.get("depth", "overlay"),
-        ),
+        ops=reports,
+        environment=environment_for(script),
         paddle=make_patch(script.get("paddle_before", PADDLE_FILES), paddle) if patched else None,
         pcat=make_patch(PCAT_FILES, pcat | script.get("pcat_extra", {})) if patched else None,
     )
 
 
+def sweep_for(job, script):
+    """`ops` has each op's changes from missing, with rules for an author."""
+    usual = {"state": "missing", "author": "rules"}
+    return SweepResult(
+        job_id=job.id,
+        environment=environment_for(script),
+        ops=[{"name": f"at::{op}"} | usual | fields for op, fields in script["ops"].items()],
+        cuda_ops=[{"name": f"at::{op}"} for op in script.get("cuda", ())],
+        extension=script.get("extension"),
+    )
+
+
 def main(folder):
     assignment = Assignment.model_validate_json(sys.stdin.read())
-    stem = folder / OpPaths.of(assignment.job.ops[0]).op
+    sweeping = assignment.job.kind == "sweep"
+    stem = folder / ("sweep" if sweeping else op_of(assignment.job.ops[0]))
     file = stem.with_suffix(".json")
     script = json.loads(file.read_text()) if file.exists() else {}
     # As a compiler would be, but outside the process group, where it is hardest to find.
@@ -101,7 +135,8 @@ def main(folder):
         os.kill(pid, 9)
     if "crash" in script:
         sys.exit(script["crash"])
-    text = script.get("raw") or result_for(assignment.job, script).model_dump_json()
+    answer = sweep_for if sweeping else result_for
+    text = script.get("raw") or answer(assignment.job, script).model_dump_json()
     assignment.result_file.write_text(text, encoding="utf-8")
 
 

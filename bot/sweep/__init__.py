@@ -1,0 +1,1 @@
+"""Ranking what a sweep found, and choosing what to do about it."""

@@ -1,0 +1,62 @@
+"""Which ops the sweep leaves alone, and how many it may start. Pure functions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal
+
+from bot.forge.ports import PullDetails
+from bot.jobs import Job, Pull, Record
+from bot.text.pulls import ops_of
+
+MAX_ATTEMPTS = 3
+"""For a job that ended with no verdict, as after a crash or an outage."""
+
+
+class Hold(Record):
+    """Why the sweep does not start a job for an op."""
+
+    why: Literal["in flight", "open", "merged", "declined", "someone else's", "waits", "gave up"]
+    pull: Pull | None = None
+    waits_for: tuple[str, ...] = ()
+
+
+def own_pull_holds(pulls: Iterable[PullDetails]) -> dict[str, Hold]:
+    holds: dict[str, Hold] = {}
+    # Later entries win: open pull requests over closed ones, and then the newer.
+    for pull in sorted(pulls, key=lambda pull: (pull.open, pull.pull.number)):
+        ops = ops_of(pull)
+        if pull.open or pull.merged:
+            holds |= dict.fromkeys(ops, Hold(why="open" if pull.open else "merged", pull=pull.pull))
+        else:
+            # Closing a pull request says no to its subject, not to the ops that came with it.
+            holds |= dict.fromkeys(ops[-1:], Hold(why="declined", pull=pull.pull))
+    return holds
+
+
+def job_holds(
+    newest_first: Sequence[Job], versions: str, lacking: Collection[str]
+) -> dict[str, Hold]:
+    """Attempts count only with the present versions, so a new torch or Paddle earns another."""
+    attempts: dict[str, list[Job]] = defaultdict(list)
+    for job in newest_first:
+        if job.api and job.swept_with == versions and not job.active:
+            attempts[job.api].append(job)
+    holds = {api: hold for api, jobs in attempts.items() if (hold := _after(jobs, lacking))}
+    active = (api for job in newest_first if job.active for api in (job.api, *job.claimed) if api)
+    return holds | dict.fromkeys(active, Hold(why="in flight"))
+
+
+def _after(attempts: Sequence[Job], lacking: Collection[str]) -> Hold | None:
+    latest = attempts[0]
+    if waits_for := tuple(api for api in latest.waits_for if api in lacking):
+        return Hold(why="waits", waits_for=waits_for)
+    judged = latest.report is not None and not (latest.report.succeeded and latest.report.change)
+    if judged or len(attempts) >= MAX_ATTEMPTS:
+        return Hold(why="gave up")
+    return None
+
+
+def open_or_coming(jobs: Iterable[Job], pulls: Iterable[PullDetails]) -> int:
+    """Our open pull requests in one upstream, once every active job has opened its own there."""
+    ours = [ops[-1] for pull in pulls if pull.open and (ops := ops_of(pull))]
+    return len(ours) + sum(job.active and job.api not in ours for job in jobs)

@@ -1,0 +1,32 @@
+"""Having a runner sweep, and ranking what it finds."""
+
+import asyncio
+import uuid
+from pathlib import Path
+
+from bot.errors import Problem
+from bot.runner.local import OnProgress, sweep_locally
+from bot.settings import Settings
+from bot.sweep.demand import read_demand
+from bot.sweep.ranking import Ranking, rank, read_ported
+from runners.protocol import Extension, SweepJob
+
+
+async def survey(
+    settings: Settings,
+    on_progress: OnProgress,
+    *,
+    paddle_base: str | None = None,
+    judge: bool = True,
+    sources: Path | None = None,
+) -> tuple[Ranking, Extension | None]:
+    # First, so that a bad table is refused before the slow part.
+    demand = await asyncio.to_thread(read_demand, settings.demand_file)
+    ported = await asyncio.to_thread(read_ported, settings.ascend_root)
+    job = SweepJob(id=uuid.uuid4().hex, paddle_base=paddle_base, judge=judge)
+    result = await sweep_locally(job, settings, on_progress, sources)
+    if result.error:
+        raise Problem(result.error)
+    if not (result.environment and result.ops) or (sources and not result.extension):
+        raise Problem("The runner's sweep is incomplete.")
+    return rank(result, demand, ported), result.extension
