@@ -188,6 +188,7 @@ class Settings(BaseSettings):
     runner_slots: int = Field(default=1, ge=1, le=256)
     runner_timeout_seconds: Seconds = 3600
     cache_dir: Location | None = None
+    recipes_dir: Location | None = None
     paddle_root: Location | None = _also_bare("paddle_root")
     pcat_root: Location | None = _also_bare("pcat_root")
     pytorch_root: Location | None = _also_bare("pytorch_root")

@@ -6,6 +6,7 @@ import pytest
 from bot.errors import BadInput
 from bot.runner.local import time_limit
 from bot.settings import Settings, load_settings
+from runners.machine import Machine
 from runners.protocol import CompatJob
 from tests.support.records import NOON
 
@@ -133,6 +134,10 @@ def test_the_time_limit_leaves_room_for_the_agent_and_for_needed_ops():
 
     assert time_limit(job, Settings(**plain)) == 300
     assert time_limit(job, Settings(**plain, agent_command="tool")) == 3 * (100 + 600)
+
+
+def test_every_field_of_a_machine_has_its_setting():
+    assert set(Machine.model_fields) <= set(Settings.model_fields)
 
 
 def test_a_misspelt_variable_is_not_ignored(monkeypatch):
