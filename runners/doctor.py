@@ -52,6 +52,7 @@ def examine(machine: Machine) -> list[Finding]:
             cure="apt-get install python3-dev, or use a Python built with --enable-shared",
         ),
         *_folders(machine),
+        *_for_the_agent(machine),
     ]
 
 
@@ -67,6 +68,12 @@ def _has_gtest() -> bool:
     probe = ["g++", "-x", "c++", "-E", "-"]
     source = b"#if !__has_include(<gtest/gtest.h>)\n#error\n#endif\n"
     return subprocess.run(probe, input=source, capture_output=True).returncode == 0
+
+
+def _for_the_agent(machine: Machine) -> Iterator[Finding]:
+    if machine.agent_command:
+        name = "bubblewrap, for the coding agent"
+        yield Finding(name=name, ok=bool(shutil.which("bwrap")), cure="apt-get install bubblewrap")
 
 
 def _folders(machine: Machine) -> Iterator[Finding]:

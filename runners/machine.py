@@ -20,6 +20,8 @@ class Machine(BaseModel):
     pytorch_root: Path | None = None
     torch_dir: Path | None = None
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("opferry"))
+    recipes_dir: Path | None = None
+    """More recipes. One here takes the place of a shipped one."""
     agent_command: tuple[str, ...] = ()
     """A coding agent's program and arguments. Empty means that there is none."""
     agent_rounds: int = 3

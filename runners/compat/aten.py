@@ -4,18 +4,21 @@ import ast
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
 from torchgen.api import cpp
 from torchgen.api.types import CppSignature, CppSignatureGroup
 from torchgen.context import native_function_manager
-from torchgen.gen import parse_native_yaml
-from torchgen.model import Argument, NativeFunction, SchemaKind, Variant
+from torchgen.gen import ParsedYaml, parse_native_yaml
+from torchgen.model import Argument, DispatchKey, NativeFunction, SchemaKind, Variant
 
 Kind = Literal["functional", "inplace", "out"]
+
+OPTIONS = ("dtype", "layout", "device", "pin_memory")
+"""The schema's arguments that C++ also takes as one `TensorOptions`."""
 
 
 @dataclass(frozen=True)
@@ -38,24 +41,31 @@ class Entry:
     name: str
     returns: str
     parameters: tuple[Parameter, ...]
-    method: bool = False
+    method: bool
+    slot_names: tuple[str, ...]
+    """The overload's inputs, then the form's `out` tensors. A case lists its values like this."""
+    mutated_names: tuple[str, ...]
+    slots: tuple[int, ...]
+    """Where each C++ argument, `this` included, is among those values."""
+    const: bool = True
 
-    def __hash__(self) -> int:  # once for each case, so the parameters are left out
-        return hash((self.name, self.method, len(self.parameters)))
-
-    @property
-    def argument_names(self) -> tuple[str, ...]:
-        return (("self",) if self.method else ()) + tuple(p.name for p in self.parameters)
-
-    @property
-    def mutated_names(self) -> tuple[str, ...]:
-        if self.method and self.name.endswith("_"):
-            return ("self",)
-        return tuple(p.name for p in self.parameters if p.mutable)
+    def __hash__(self) -> int:
+        return hash((self.name, self.method, self.slots))
 
     @property
     def qualified_name(self) -> str:
         return f"at::Tensor::{self.name}" if self.method else f"at::{self.name}"
+
+    @property
+    def takes_options(self) -> bool:
+        return any(p.type == "at::TensorOptions" for p in self.parameters)
+
+    @property
+    def passed_names(self) -> tuple[str, ...]:
+        """The values that a call passes, in its order."""
+        names = (self.slot_names[slot] for slot in self.slots)
+        spread = (OPTIONS if self.takes_options and n == OPTIONS[0] else (n,) for n in names)
+        return tuple(name for group in spread for name in group)
 
     def __str__(self) -> str:
         types = (p.type.removeprefix("const ").removesuffix(" &") for p in self.parameters)
@@ -72,6 +82,14 @@ class Form:
     """The form as a plain function, which libtorch may or may not declare."""
     entries: tuple[Entry, ...]
     """What libtorch declares."""
+
+    def __hash__(self) -> int:
+        return hash(self.schema)
+
+    @property
+    def name(self) -> str:
+        """Such as `add_.Tensor`."""
+        return self.schema.partition("(")[0]
 
 
 @dataclass(frozen=True)
@@ -103,6 +121,10 @@ class Overload:
         return "pointwise" in self.tags
 
     @property
+    def random(self) -> bool:
+        return "nondeterministic_seeded" in self.tags
+
+    @cached_property
     def types(self) -> dict[str, str]:
         return {item.name: item.type for item in self.inputs}
 
@@ -112,17 +134,28 @@ class Op:
     name: str
     overloads: tuple[Overload, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def api(self) -> str:
         return f"at::{self.name}"
 
-    @property
+    @cached_property
     def forms(self) -> tuple[Form, ...]:
         return tuple(form for overload in self.overloads for form in overload.forms)
 
-    @property
+    @cached_property
     def entries(self) -> tuple[Entry, ...]:
         return tuple(entry for form in self.forms for entry in form.entries)
+
+    @property
+    def random(self) -> bool:
+        return any(overload.random for overload in self.overloads)
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return frozenset().union(*(overload.tags for overload in self.overloads))
 
 
 def short_type(cpp: str) -> str:
@@ -132,6 +165,7 @@ def short_type(cpp: str) -> str:
     return "".join(cpp.split())
 
 
+@cache
 def find_op(name: str) -> Op | None:
     """The public op with this name, in any letter case."""
     functions = _functions().get(name.lower())
@@ -139,8 +173,21 @@ def find_op(name: str) -> Op | None:
         return None
     groups: dict[str, list[NativeFunction]] = defaultdict(list)
     for function in functions:
-        groups[str(function.func.signature())].append(function)
+        if str(function.func.name) not in _FOLDED:
+            groups[str(function.func.signature())].append(function)
     return Op(functions[0].root_name, tuple(_overload(group) for group in groups.values()))
+
+
+def all_ops() -> list[Op]:
+    return [op for name in sorted(_functions()) if (op := find_op(name))]
+
+
+def kernel_names(op: Op) -> set[str]:
+    """What the op's forms are called in PyTorch's sources, on the CPU."""
+    keys = (key for key in DispatchKey if key.name == "CPU" or key.name.startswith("Composite"))
+    indices = [_parsed().backend_indices[key] for key in keys]
+    kernels = (index.get_kernel(f) for index in indices for f in _functions()[op.name.lower()])
+    return {op.name, *(kernel.kernel for kernel in kernels if kernel)}
 
 
 def nearest_names(name: str) -> tuple[str, ...]:
@@ -149,11 +196,15 @@ def nearest_names(name: str) -> tuple[str, ...]:
 
 
 @cache
-def _functions() -> dict[str, list[NativeFunction]]:
+def _parsed() -> ParsedYaml:
     folder = files("torchgen") / "packaged/ATen/native"
-    parsed = parse_native_yaml(str(folder / "native_functions.yaml"), str(folder / "tags.yaml"))
+    return parse_native_yaml(str(folder / "native_functions.yaml"), str(folder / "tags.yaml"))
+
+
+@cache
+def _functions() -> dict[str, list[NativeFunction]]:
     public = defaultdict(list)
-    for function in parsed.native_functions:
+    for function in _parsed().native_functions:
         name = function.func.name.name
         if not str(name).startswith("_") and "backward" not in name.base:
             public[function.root_name.lower()].append(function)
@@ -161,15 +212,18 @@ def _functions() -> dict[str, list[NativeFunction]]:
 
 
 _KINDS: dict[SchemaKind, Kind] = {SchemaKind.inplace: "inplace", SchemaKind.out: "out"}
+_FOLDED = frozenset({"is_contiguous"})
+"""Schemas that libtorch binds by hand as another overload's default."""
 
 
 def _overload(group: list[NativeFunction]) -> Overload:
     group = sorted(group, key=lambda function: _KINDS.get(function.func.kind(), ""))
     first = group[0]
+    inputs = tuple(_input(argument) for argument in first.func.arguments.flat_non_out)
     return Overload(
-        inputs=tuple(_input(argument) for argument in first.func.arguments.flat_non_out),
-        returns=tuple(str(result.type) for result in first.func.returns),
-        forms=tuple(_form(function) for function in group),
+        inputs=inputs,
+        returns=tuple(str(result.type).replace("SymInt", "int") for result in first.func.returns),
+        forms=tuple(_form(function, inputs) for function in group),
         tags=frozenset(first.tags),
         is_view=first.is_view_op,
     )
@@ -186,23 +240,46 @@ def _input(argument: Argument) -> Input:
     return Input(argument.name, type_, required=False, default=default)
 
 
-def _form(function: NativeFunction) -> Form:
-    functions = list(_entries(function, method=False))
+def _form(function: NativeFunction, inputs: tuple[Input, ...]) -> Form:
+    names = (*(item.name for item in inputs), *(out.name for out in function.func.arguments.out))
+    functions = list(_entries(function, names, method=False))
     entries = functions[:] if Variant.function in function.variants else []
     if Variant.method in function.variants:
-        entries += _entries(function, method=True)
+        entries += _entries(function, names, method=True)
+    if function.manual_cpp_binding:
+        entries = [_by_hand(entry) for entry in entries]
     kind = _KINDS.get(function.func.kind(), "functional")
     return Form(str(function.func), kind, functions[0], tuple(entries))
 
 
-def _entries(function: NativeFunction, *, method: bool) -> Iterator[Entry]:
+def _entries(function: NativeFunction, names: tuple[str, ...], *, method: bool) -> Iterator[Entry]:
     with native_function_manager(function):
         group = CppSignatureGroup.from_native_function(function, method=method)
-        entries = [_entry(signature, method) for signature in group.signatures(symint=False)]
+        entries = [_entry(signature, names) for signature in group.signatures(symint=False)]
     yield from entries
 
 
-def _entry(signature: CppSignature, method: bool) -> Entry:
+def _entry(signature: CppSignature, names: tuple[str, ...]) -> Entry:
     parameters = tuple(Parameter(b.name, b.type, b.default) for b in signature.arguments())
-    returns = cpp.returns_type(signature.func.returns).cpp_type()
-    return Entry(signature.name(), returns, parameters, method)
+    passed = [OPTIONS[0] if p.type == "at::TensorOptions" else p.name for p in parameters]
+    return Entry(
+        name=signature.name(),
+        returns=cpp.returns_type(signature.func.returns).cpp_type(),
+        parameters=parameters,
+        method=signature.method,
+        slot_names=names,
+        mutated_names=tuple(a.name for a in signature.func.arguments.flat_all if a.is_write),
+        slots=tuple(map(names.index, ["self"] * signature.method + passed)),
+    )
+
+
+def _by_hand(entry: Entry) -> Entry:
+    """As libtorch's `Functions.h` and `TensorBase.h` spell what torchgen does not write."""
+    parameters = entry.parameters
+    if entry.name == "get_device":
+        return replace(entry, returns="c10::DeviceIndex")
+    if entry.name == "is_contiguous":
+        parameters = (replace(parameters[0], default="at::MemoryFormat::Contiguous"),)
+    if not entry.method:
+        parameters = (replace(parameters[0], name="tensor"), *parameters[1:])
+    return replace(entry, parameters=parameters)

@@ -31,9 +31,10 @@ class Function:
     """It defines what is declared elsewhere, so it has no defaults."""
     lines: range
     """With the comment above it, counted from zero."""
+    template: bool = False
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def functions(text: str) -> tuple[Function, ...]:
     source = re.sub(r"(=\s*)\{", rf"\1{_BRACED}{{", _MACRO.sub("", text)).encode()
     return tuple(_walk(Parser(_LANGUAGE).parse(source).root_node, ()))
@@ -65,6 +66,7 @@ def _function(node: Node, scope: tuple[str, ...]) -> Function | None:
         has_body=node.type == "function_definition",
         out_of_line=bool(qualifiers),
         lines=_lines(node),
+        template=node.parent is not None and node.parent.type == "template_declaration",
     )
 
 

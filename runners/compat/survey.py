@@ -1,8 +1,8 @@
 """What the compat layer already has of an op, and whether the signatures are libtorch's."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from runners.compat.aten import Entry, Op, Parameter, short_type
 from runners.compat.cpp import Function, functions
@@ -10,14 +10,16 @@ from runners.compat.tree import Tree
 from runners.protocol.paths import COMPAT, FUNCTIONS, OpPaths
 
 _METHOD_SCOPES = ("at::Tensor", "at::TensorBase")
+_STANDS_IN = {"constScalar&": "int64_t", "constvector<Tensor>&": "constITensorListRef&"}
+"""Types of Paddle's that take the same values as libtorch's."""
 
 
 @dataclass(frozen=True)
 class Survey:
     found: tuple[tuple[str, Function], ...]
     """Every declaration and definition under one of the op's names, with its file."""
-    callable: tuple[Entry, ...]
-    """The entries that exist with libtorch's types."""
+    callable: Mapping[int, Entry]
+    """The entries that exist, by their place, with the types that they have here."""
     faults: tuple[str, ...]
     """How the declarations fall short of libtorch's."""
 
@@ -28,8 +30,13 @@ class Survey:
 
 
 def belongs_to(op: Op, function: Function) -> bool:
-    names = {entry.name for entry in op.entries}
-    return function.name in names and function.scope in ("at", *_METHOD_SCOPES)
+    """Not the overloads that libtorch writes by hand: `item<T>()`, `index({Slice()})`."""
+    return (
+        any(function.name == entry.name for entry in op.entries)
+        and function.scope in ("at", *_METHOD_SCOPES)
+        and not function.template
+        and not any("indexing::" in parameter.type for parameter in function.parameters)
+    )
 
 
 def is_exactly(entry: Entry, function: Function) -> bool:
@@ -40,22 +47,26 @@ def is_exactly(entry: Entry, function: Function) -> bool:
 def survey(op: Op, tree: Tree) -> Survey:
     found = tuple(_declarations(op, tree))
     declared = [function for _, function in found if not function.out_of_line]
-    matches = {entry: [f for f in declared if _same_types(entry, f)] for entry in op.entries}
-    faults = [f"`{entry}` is missing" for entry, same in matches.items() if not same]
-    faults += [
-        f"`{entry}` has other parameter names or defaults than in libtorch"
-        for entry, same in matches.items()
-        if same and not any(is_exactly(entry, function) for function in same)
-    ]
+    present, faults = {}, []
+    for place, entry in enumerate(op.entries):
+        if same := [function for function in declared if _same_types(entry, function)]:
+            present[place] = entry
+            if not any(is_exactly(entry, function) for function in same):
+                faults.append(f"`{entry}` has other parameter names or defaults than in libtorch")
+        elif near := _stand_in(op, entry, declared):
+            present[place] = near
+            faults.append(f"`{entry}` has other types or constness than in libtorch")
+        else:
+            faults.append(f"`{entry}` is missing")
     header = OpPaths(op.name).header
     include = rf"^\s*#\s*include\s*[<\"]{re.escape(header.removeprefix(f'{COMPAT}/'))}[>\"]"
     if header in tree and not re.search(include, tree.text(FUNCTIONS), re.MULTILINE):
         faults.append(f"`ATen/Functions.h` does not include `{op.name}.h`")
-    return Survey(found, tuple(entry for entry, same in matches.items() if same), tuple(faults))
+    return Survey(found, present, tuple(faults))
 
 
 def _declarations(op: Op, tree: Tree) -> Iterator[tuple[str, Function]]:
-    mention = re.compile(rf"\b{op.name}(_|_outf?)?\s*\(".encode())
+    mention = re.compile(rf"{op.name}(?<!\w{op.name})(_|_outf?)?\s*\(".encode())
     for path in tree.under(f"{COMPAT}/ATen"):
         if path.endswith(".h") and mention.search(tree.files[path]):
             yield from ((path, f) for f in functions(tree.text(path)) if belongs_to(op, f))
@@ -66,9 +77,26 @@ def _same_types(entry: Entry, function: Function) -> bool:
         function.name == entry.name
         and (function.scope in _METHOD_SCOPES) == function.const == entry.method
         and short_type(function.returns) == short_type(entry.returns)
-        and [short_type(p.type) for p in function.parameters]
-        == [short_type(p.type) for p in entry.parameters]
+        and _types(function.parameters) == _types(entry.parameters)
     )
+
+
+def _stand_in(op: Op, entry: Entry, declared: Sequence[Function]) -> Entry | None:
+    """A function that takes the entry's cases, so that a repair can show what it did with them."""
+    for function in declared:
+        if (
+            (function.name, function.scope) == (entry.name, "at::Tensor" if entry.method else "at")
+            and not any(_same_types(other, function) for other in op.entries)
+            and _types(entry.parameters)
+            in (own := _types(function.parameters), [_STANDS_IN.get(t, t) for t in own])
+        ):
+            parameters, returns = function.parameters, function.returns
+            return replace(entry, parameters=parameters, returns=returns, const=function.const)
+    return None
+
+
+def _types(parameters: tuple[Parameter, ...]) -> list[str]:
+    return [short_type(parameter.type) for parameter in parameters]
 
 
 def _spelling(parameters: tuple[Parameter, ...]) -> list[tuple[str, str]]:

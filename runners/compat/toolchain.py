@@ -2,10 +2,8 @@
 
 import importlib.metadata
 import importlib.util
-import os
 import re
 import subprocess
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -19,8 +17,7 @@ from templates import ROOT
 
 DRIVER_SOURCES = ROOT / "compat/driver"
 COMPILE_SECONDS = 900
-
-_compilers = threading.BoundedSemaphore(os.cpu_count() or 1)
+WHOLE_LAYER = "#include <ATen/ATen.h>\n#include <torch/all.h>\n"
 
 
 class BuildError(Exception):
@@ -35,11 +32,10 @@ def package_dir(name: str) -> Path:
 
 
 def gxx(*arguments: str | Path) -> None:
-    command = ["g++", "-fmax-errors=5", *arguments]
-    with _compilers:
-        done = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=COMPILE_SECONDS
-        )
+    command = ["g++", "-fmax-errors=5", "-pipe", *arguments]
+    done = subprocess.run(
+        command, capture_output=True, text=True, errors="replace", timeout=COMPILE_SECONDS
+    )
     if done.returncode:
         lines = done.stderr.splitlines()
         complaints = [line for line in lines if re.search("error|undefined reference", line)]
@@ -62,9 +58,29 @@ class Framework:
     cache: Cache
     overlay: Path | None = None
     """Paddle's compat headers. They change, so they stay out of the precompiled header."""
+    header: Path | None = None
+    """A precompiled header that has this overlay in it too."""
 
     def with_overlay(self, overlay: Path) -> "Framework":
-        return replace(self, overlay=overlay)
+        return replace(self, overlay=overlay, header=None)
+
+    def with_overlay_precompiled(self, folder: Path) -> "Framework":
+        """Worth its seconds where many translation units read one large overlay."""
+        header = folder / "overlay.h"
+        usual = (DRIVER_SOURCES / "precompiled.h").read_text(encoding="utf-8")
+        header.write_text(usual + WHOLE_LAYER, encoding="utf-8")
+        gxx(*self._includes, *self.flags, "-x", "c++-header", header)
+        return replace(self, header=header)
+
+    def check_overlay(self, folder: Path) -> None:
+        """Raise unless all of its headers compile together."""
+        (folder / "whole.cc").write_text(WHOLE_LAYER, encoding="utf-8")
+        self.compile(folder / "whole.cc", folder / "whole.o", "-fsyntax-only")
+
+    @property
+    def _includes(self) -> list[str]:
+        folders = (self.overlay, self.overlay / "torch/csrc/api/include") if self.overlay else ()
+        return [f"-I{folder}" for folder in folders]
 
     @cached_property
     def identity(self) -> str:
@@ -82,18 +98,16 @@ class Framework:
 
     def compile(self, source: Path, output: Path, *options: str) -> Path:
         """An object file, or with `-shared` a plugin."""
-        includes = []
-        if self.overlay:
-            includes = [f"-I{self.overlay}", f"-I{self.overlay}/torch/csrc/api/include"]
         mode = () if "-shared" in options else ("-c",)
-        header = self.precompiled()
-        gxx(*includes, *self.flags, "-include", header, *options, *mode, source, "-o", output)
+        header = self.header or self.precompiled()
+        gxx(*self._includes, *self.flags, "-include", header, *options, *mode, source, "-o", output)
         return output
 
     def cached_object(self, source: Path, *options: str) -> Path:
         """The object of a source that does not read the overlay."""
         beside = sorted(path for path in source.parent.iterdir() if path.is_file())
-        key = digest(self.identity, source.name, *(path.read_bytes() for path in beside))
+        flags = (option for option in options if not option.startswith("-I"))
+        key = digest(self.identity, source.name, *flags, *(path.read_bytes() for path in beside))
         folder = self.cache.folder(
             "objects", key, lambda folder: self.compile(source, folder / "object.o", *options)
         )

@@ -89,6 +89,12 @@ class Tree:
         return Patch(diff=diff, base_commit=base.commit, originals=originals)
 
 
+@dataclass(frozen=True)
+class Trees:
+    paddle: Tree
+    pcat: Tree
+
+
 def _start(repo: git.Repo, branch: str | None) -> str:
     known = {ref.name: ref for ref in repo.references}
     names = (f"upstream/{branch}", f"origin/{branch}", branch) if branch else ()
@@ -105,9 +111,11 @@ def _write(path: Path, data: bytes) -> None:
 
 def _git_tree(repo: git.Repo, files: Mapping[str, bytes], paths: Iterable[str]) -> str:
     """Plumbing only, so that the user's git settings cannot alter the bytes."""
-    scratch = Path(repo.working_dir, "blob")
-    for path in filter(files.__contains__, paths):
-        scratch.write_bytes(files[path])
-        sha = repo.git.hash_object("-w", "--no-filters", scratch)
-        repo.git.update_index("--add", "--cacheinfo", "100644", sha, path)
+    present = [path for path in paths if path in files]
+    blobs = [Path(repo.working_dir, str(number)) for number in range(len(present))]
+    for blob, path in zip(blobs, present, strict=True):
+        blob.write_bytes(files[path])
+    shas = repo.git.hash_object("-w", "--no-filters", *blobs).split() if blobs else []
+    rows = zip(shas, present, strict=True)
+    repo.git.update_index("--add", *(("--cacheinfo", "100644", sha, path) for sha, path in rows))
     return str(repo.git.write_tree())

@@ -80,7 +80,7 @@ class OpReport(Message):
     """What the code adds to the Paddle kernel, a sentence each."""
     signatures: tuple[str, ...] = ()
     cases: dict[str, int] = {}
-    """How many cases ran, by source: `opinfo`, `seeded`, `fresh`."""
+    """How many cases ran, by source: `opinfo`, `seeded`, `fresh`, `amended`."""
     seed: int | None = None
     before: tuple[str, ...] = ()
     """For a repair: what was missing, and the smallest cases that failed."""

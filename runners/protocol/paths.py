@@ -9,6 +9,18 @@ FUNCTIONS = f"{COMPAT}/ATen/Functions.h"
 TENSOR_BODY = f"{COMPAT}/ATen/core/TensorBody.h"
 ADAPTERS = f"{COMPAT}/utils/op_adapters.h"
 STRING_VIEW = f"{COMPAT}/c10/util/string_view.h"
+SUPPORT = (
+    ADAPTERS,
+    f"{COMPAT}/utils/op_views.h",
+    f"{COMPAT}/utils/op_memory.h",
+    f"{COMPAT}/utils/op_rows.h",
+    f"{COMPAT}/utils/op_indexing.h",
+    f"{COMPAT}/ATen/core/Generator.h",
+    f"{COMPAT}/ATen/core/TensorList.h",
+    f"{COMPAT}/c10/core/List.h",
+    STRING_VIEW,
+)
+"""The shared headers that a patch adds where its ops need them and the tree lacks them."""
 CMAKE_LISTS = "test/cpp/compat/CMakeLists.txt"
 SHARED_DOCUMENT = "doc/ATen/ops/compat_additions.md"
 
@@ -49,7 +61,7 @@ class OpPaths:
     @property
     def paddle(self) -> frozenset[str]:
         """Every path that this op's Paddle patch may add or change."""
-        shared = {FUNCTIONS, TENSOR_BODY, ADAPTERS, STRING_VIEW, CMAKE_LISTS}
+        shared = {FUNCTIONS, TENSOR_BODY, CMAKE_LISTS, *SUPPORT}
         return frozenset({self.header, *self.gtests, *shared})
 
     @property

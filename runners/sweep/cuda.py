@@ -55,7 +55,9 @@ def _defined(text: str) -> Iterator[str]:
     lines = text.split("\n")
     for node in walk(parse(text)):
         if node.type == "function_definition":
-            yield from declared_name(field(node, "declarator"))[-1:]
+            # Helpers on plain numbers have names such as `max` too.
+            if any("Tensor" in text_of(field(node, part)) for part in ("type", "declarator")):
+                yield from declared_name(field(node, "declarator"))[-1:]
         elif node.type.endswith("identifier") and text_of(node).startswith(("TORCH_", "REGISTER_")):
             # The grammar makes many things of a macro's call, so read on from its name.
             line = node.start_point[0]

@@ -15,7 +15,6 @@ from runners.sweep.sources import TooManyFiles
 def run_sweep(
     job: SweepJob, machine: Machine, progress: Callable[[str], None], sources: Path | None = None
 ) -> SweepResult:
-    progress("Looking for CUDA kernels")
     for_ascend = () if sources else cuda_ops(machine.pytorch_root)
     tree = compat_tree(machine, job.paddle_base)
     environment, ops = standings(machine, job.paddle_base, progress, judge=job.judge)

@@ -18,3 +18,9 @@ def test_a_missing_compiler_comes_with_its_cure(monkeypatch, tmp_path):
 def test_a_folder_that_is_not_what_it_should_be_is_named(setting, tmp_path):
     with pytest.raises(MachineError, match=f"correct {setting.upper()} or unset it"):
         require_runner(Machine(**{setting: tmp_path}))
+
+
+def test_the_sandbox_is_asked_for_only_with_an_agent(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    cures = [[f.cure for f in examine(Machine(agent_command=c)) if not f.ok] for c in ((), ("a",))]
+    assert {*cures[1]} - {*cures[0]} == {"apt-get install bubblewrap"}

@@ -1,16 +1,49 @@
-"""Rule-written code without the search, for tests of what comes after it."""
+"""Code without the search, for tests of what comes after it."""
+
+import datetime
+from dataclasses import replace
 
 from runners.compat.author.families import family_of
 from runners.compat.author.kernels import kernel_for
-from runners.compat.author.rules import functional_candidates, store_candidates
+from runners.compat.author.recipes import read_recipe, recipe_path
+from runners.compat.author.rules import functional_candidates
+from runners.compat.author.stores import store_bodies
+from runners.compat.job import run_compat
 from runners.compat.toolchain import package_dir
+from runners.protocol import CompatJob
+
+NEEDS_A_FULL_BUILD = ("paddle_build", "ctest", "result_cmp")
 
 
 def rule_code(op, *adaptations):
-    """The candidate with just these optional adaptations; its stores check for overlaps."""
+    """The candidate with just these optional adaptations."""
     kernel = kernel_for(op.name, package_dir("paddle") / "include")
     family = family_of(op, kernel)
     candidates = zip(functional_candidates(op, kernel, family), family.combinations(), strict=True)
     code = next(code for code, names in candidates if {*names} == {*family.always, *adaptations})
-    stores = store_candidates(op, code)
-    return next((c for c in stores if "Overlap" in "".join(c.bodies.values())), code)
+    return _with_usual_stores(op, code)
+
+
+def recipe_code(op):
+    return _with_usual_stores(op, read_recipe(op, recipe_path(op, None)))
+
+
+def _with_usual_stores(op, code):
+    lacking = ((o, form) for o in op.overloads for form in o.forms if form not in code.bodies)
+    return replace(code, bodies={**code.bodies, **{f: store_bodies(o, f)[0] for o, f in lacking}})
+
+
+def run_job(machine, *ops, out=None, **settings):
+    job = CompatJob(id="job", ops=ops, date=datetime.date(2026, 7, 1), seed=7)
+    return run_compat(job, machine.model_copy(update=settings), lambda message: None, out)
+
+
+def by_name(result):
+    return {op.name.removeprefix("at::"): op for op in result.ops}
+
+
+def assert_passed(op, status="verified"):
+    assert op.status == status, op.reason
+    assert {k for k, state in op.evidence.items() if state != "passed"} == {*NEEDS_A_FULL_BUILD}
+    assert {op.evidence[check] for check in NEEDS_A_FULL_BUILD} == {"not-run"}
+    assert min(op.cases["seeded"], op.cases["fresh"]) > 0

@@ -1,5 +1,6 @@
 """What an author hands over: C++ for one op."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -22,3 +23,11 @@ class Code:
     helper: str = ""
     """What the bodies share. It goes into `at::detail`."""
     notes: tuple[Note, ...] = ()
+    members: str = ""
+    """Templates for the class `Tensor`, which libtorch writes by hand too."""
+
+    @property
+    def text(self) -> str:
+        """All of the C++, without its comments and strings."""
+        whole = "\n".join((self.helper, *self.bodies.values()))
+        return re.sub(r'"(?:\\.|[^"\\\n])*"|//.*', "", whole)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from runners.compat.aten import Op
 from runners.compat.cpp import Function
+from runners.compat.verify.traits import is_pointwise
 
 Choice = tuple[str | None, ...]
 """Adaptations that exclude each other; `None` is doing without."""
@@ -42,13 +43,13 @@ def _names(kernel: Function) -> list[str]:
 
 
 def _unary(op: Op, kernel: Function) -> bool:
-    pointwise = op.overloads[0].pointwise
+    pointwise = is_pointwise(op, op.overloads[0])
     return pointwise and _takes(op, {"self"}) and _needs(kernel) == ["const Tensor &"]
 
 
 def _binary(op: Op, kernel: Function) -> bool:
     return (
-        op.overloads[0].pointwise
+        is_pointwise(op, op.overloads[0])
         and _takes(op, {"self", "other"}, {"alpha", "rounding_mode"})
         and _needs(kernel) == ["const Tensor &"] * 2
     )

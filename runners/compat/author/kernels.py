@@ -21,10 +21,10 @@ RENAMED = {
 
 
 def kernel_for(op: str, wheel_include: Path) -> Function | None:
-    return _api(wheel_include).get(RENAMED.get(op, op))
+    return paddle_api(wheel_include).get(RENAMED.get(op, op))
 
 
 @cache
-def _api(wheel_include: Path) -> dict[str, Function]:
+def paddle_api(wheel_include: Path) -> dict[str, Function]:
     text = (wheel_include / "paddle/phi/api/include/api.h").read_text(encoding="utf-8")
     return {function.name: function for function in functions(text) if function.returns == "Tensor"}

@@ -1,82 +1,186 @@
-"""Trying the rules' candidates until the verifier accepts one."""
+"""Trying an author's candidates, and the ways of storing, until the verifier accepts one."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from runners.compat.aten import Form, Op
+from runners.compat.author.adaptations import NOTES
 from runners.compat.author.code import Code
-from runners.compat.author.families import Family
-from runners.compat.author.rules import functional_candidates, store_candidates
-from runners.compat.cpp import Function
-from runners.compat.toolchain import Framework
+from runners.compat.author.proposals import Proposal
+from runners.compat.author.stores import store_bodies
+from runners.compat.bench import Bench, together
+from runners.compat.cache import digest
+from runners.compat.toolchain import BuildError, Framework, Toolchain
 from runners.compat.verify.compare import Mismatch
-from runners.compat.verify.driver import Driver, build_plugin
-from runners.compat.verify.judge import failures
-from runners.compat.verify.oracle import Trial
-from templates import render
+from runners.compat.verify.driver import build_plugin
+from runners.compat.verify.judge import Subject
+from runners.compat.verify.trial import Trial
+from runners.compat.verify.verifier import MOST_FAILURES, smallest
+from templates import ROOT, render
 
-HEADERS = ("utils/op_adapters.h", "c10/util/string_view.h")
+
+@dataclass(frozen=True)
+class Quest:
+    proposal: Proposal
+    headers: tuple[str, ...]
+    """What its code includes."""
+    refuting: tuple[Trial, ...] = ()
+    """Cases that an earlier winner failed."""
 
 
 class NoCandidate(Exception):
-    """Every candidate failed. The message is the smallest failing case of the closest one."""
+    """Every candidate failed. The message has the smallest failing cases of the closest one."""
+
+
+def remembered(toolchain: Toolchain, proposal: Proposal) -> Code | None:
+    """The last winner among the same candidates. It is a proposal like any other."""
+    code: Code | None = toolchain.cache.recall("winners", _key(toolchain, proposal))
+    return code
+
+
+def search(bench: Bench, quests: Sequence[Quest], paddle: Framework) -> dict[Op, Code | str]:
+    """Each op's winner, or why there is none. `paddle`'s overlay has what the ops need."""
+    bench.oracle.prepare([quest.proposal.op for quest in quests])
+    found = _winners(bench, quests, paddle)
+    for quest in quests:
+        if isinstance(code := found[quest.proposal.op], Code):
+            bench.toolchain.cache.remember("winners", _key(bench.toolchain, quest.proposal), code)
+    return found
+
+
+def _winners(bench: Bench, quests: Sequence[Quest], paddle: Framework) -> dict[Op, Code | str]:
+    found: dict[Op, Code | str] = {q.proposal.op: q.proposal.candidates[0] for q in quests}
+    several = [_Contest.of_candidates(q) for q in quests if len(q.proposal.candidates) > 1]
+    found |= _hold(bench, paddle, several)
+    leaders = [(q, code) for q in quests if isinstance(code := found[q.proposal.op], Code)]
+    found |= _hold(bench, paddle, [_Contest.of_stores(quest, code) for quest, code in leaders])
+    # A wider `out` can show an error that the functional form's own dtype hides.
+    again = []
+    for quest, code in leaders:
+        candidates = quest.proposal.candidates
+        later = candidates[candidates.index(code) + 1 :]
+        if later and isinstance(found[quest.proposal.op], str):
+            again.append(replace(quest, proposal=replace(quest.proposal, candidates=later)))
+    retried = _winners(bench, again, paddle) if again else {}
+    return found | {op: code for op, code in retried.items() if isinstance(code, Code)}
+
+
+_SAMPLE = 400
+_Choose = Callable[[Sequence[str], Sequence[Form], int | None], str]
+"""The first of these namespaces in which these forms pass all their cases, or about so many."""
 
 
 @dataclass(frozen=True)
-class Search:
+class _Contest:
+    """One op's part of a plugin. Each candidate is in a namespace of its own."""
+
+    quest: Quest
+    spaces: Mapping[str, Code]
+    decide: Callable[[_Choose], Code]
+
+    @classmethod
+    def of_candidates(cls, quest: Quest) -> "_Contest":
+        op, candidates = quest.proposal.op, quest.proposal.candidates
+        spaces = {f"op_{op.name}_{i}": code for i, code in enumerate(candidates)}
+        forms = [*candidates[0].bodies]
+        return cls(quest, spaces, lambda choose: spaces[choose([*spaces], forms, None)])
+
+    @classmethod
+    def of_stores(cls, quest: Quest, code: Code) -> "_Contest":
+        op = quest.proposal.op
+        own = f"op_{op.name}"
+        lacking = [(o, form) for o in op.overloads for form in o.forms if form not in code.bodies]
+        ways = {
+            f"{own}::way_{i}_{j}": Code(code.author, {form: body})
+            for i, (overload, form) in enumerate(lacking)
+            for j, body in enumerate(store_bodies(overload, form))
+        }
+
+        def decide(choose: _Choose) -> Code:
+            # The final judgement runs the author's own bodies, so here they are only sampled.
+            choose([own], [*code.bodies], None if quest.refuting else _SAMPLE)
+            bodies = dict(code.bodies)
+            for _, form in lacking:
+                offered = [name for name, way in ways.items() if form in way.bodies]
+                bodies |= ways[choose(offered, [form], None)].bodies
+            return replace(code, bodies=bodies, notes=code.notes + (NOTES["stores"],) * bool(ways))
+
+        return cls(quest, {own: code, **ways}, decide)
+
+    @property
+    def targets(self) -> list[tuple[str, Form]]:
+        return [(name, form) for name, code in self.spaces.items() for form in code.bodies]
+
+
+def _hold(bench: Bench, paddle: Framework, contests: Sequence[_Contest]) -> dict[Op, Code | str]:
+    def build(some: Sequence[_Contest]) -> Path:
+        headers = sorted({header for contest in some for header in contest.quest.headers})
+        spaces = {name: code for contest in some for name, code in contest.spaces.items()}
+        targets = [(name, form.function) for contest in some for name, form in contest.targets]
+        source = render("compat/families/batch.j2", candidates=spaces)
+        plugin = build_plugin(paddle, bench.scratch(), headers, targets, source)
+        bench.paddle.load(plugin)
+        return plugin
+
+    found: dict[Op, Code | str] = {}
+    for some, plugin in together(contests, build):
+        numbers = itertools.count()
+        for contest in some:
+            op = contest.quest.proposal.op
+            thunks = dict(zip(contest.targets, numbers, strict=False))
+            if isinstance(plugin, BuildError):
+                found[op] = f"It does not build: {plugin}"
+                continue
+            trials = [*bench.oracle.trials(op), *contest.quest.refuting]
+            try:
+                found[op] = contest.decide(_Chooser(op, bench, plugin, thunks, trials))
+            except NoCandidate as error:
+                found[op] = str(error)
+    return found
+
+
+@dataclass(frozen=True)
+class _Chooser:
     op: Op
-    paddle: Framework
-    """With an overlay that has the adapters."""
+    bench: Bench
+    plugin: Path
+    thunks: Mapping[tuple[str, Form], int]
     trials: Sequence[Trial]
 
-    def run(self, kernel: Function, family: Family) -> Code:
-        functional = [overload.functional for overload in self.op.overloads]
-        with self._batch(list(functional_candidates(self.op, kernel, family))) as batch:
-            code = batch.first_accepted(functional)
-        stores = [form for form in self.op.forms if form not in functional]
-        if not stores:
-            return code
-        # libtorch's forms of one op differ in what they check, so each gets its own choice.
-        with self._batch(list(store_candidates(self.op, code))) as batch:
-            chosen = {form: batch.first_accepted([form]) for form in stores}
-        bodies = {form: winner.bodies[form] for form, winner in chosen.items()}
-        return replace(chosen[stores[0]], bodies={**code.bodies, **bodies})
+    def __call__(self, names: Sequence[str], forms: Sequence[Form], sample: int | None) -> str:
+        op, host = self.op, self.bench.paddle
+        owners = enumerate(form for form in op.forms for _ in form.entries)
+        places = {place: form for place, form in owners if form in forms}
+        trials = [trial for trial in self.trials if trial.entry in places]
+        step = len(trials) // sample + 1 if sample else 1
+        host.load(self.plugin)
 
-    @contextmanager
-    def _batch(self, candidates: list[Code]) -> Iterator["_Batch"]:
-        """All candidates in one plugin, each in a namespace of its own."""
-        spaces = {f"candidate_{index}": code for index, code in enumerate(candidates)}
-        targets = [(name, form.function) for name, code in spaces.items() for form in code.bodies]
-        source = render("compat/families/batch.j2", candidates=spaces)
-        with tempfile.TemporaryDirectory() as folder:
-            plugin = build_plugin(self.paddle, Path(folder), HEADERS, targets, source)
-            with Driver(self.paddle, plugin, targets) as driver:
-                yield _Batch(self, spaces, driver)
-
-
-@dataclass(frozen=True)
-class _Batch:
-    search: Search
-    candidates: dict[str, Code]
-    driver: Driver
-
-    def first_accepted(self, forms: Sequence[Form]) -> Code:
-        functions = {entry: form.function for form in forms for entry in form.entries}
-        trials = [trial for trial in self.search.trials if trial.case.entry in functions]
-
-        def failing(name: str, among: Sequence[Trial]) -> Iterator[tuple[Trial, Mismatch]]:
-            return failures(self.search.op, self.driver, among, lambda e: (name, functions[e]))
+        def failing(name: str, among: Sequence[Trial]) -> Iterator[Mismatch]:
+            thunks = {place: self.thunks[name, form] for place, form in places.items()}
+            found = Subject(op, host, self.plugin, thunks).failures(among)
+            return itertools.islice(found, MOST_FAILURES)
 
         # What refuted one candidate mostly refutes the next, so it is tried first.
         refuting: list[Trial] = []
-        for name, code in self.candidates.items():
-            failure = next(failing(name, refuting + trials), None)
+        for name in names:
+            failure = next(failing(name, refuting + trials[::step]), None)
             if failure is None:
-                return code
-            if failure[0] not in refuting:
-                refuting.insert(0, failure[0])
-        closest = min(self.candidates, key=lambda name: len(list(failing(name, refuting))))
-        raise NoCandidate(str(next(failing(closest, trials + refuting))[1]))
+                return name
+            if failure.trial not in refuting:
+                refuting.insert(0, failure.trial)
+        closest = min(names, key=lambda name: len(list(failing(name, refuting))))
+        raise NoCandidate("\n".join(m.text(op) for m in smallest(failing(closest, trials))))
+
+
+def _key(toolchain: Toolchain, proposal: Proposal) -> str:
+    frameworks = toolchain.torch.identity, toolchain.paddle.identity
+    return f"{proposal.op.name}-{digest(*frameworks, _own_source(), repr(proposal.candidates))}"
+
+
+@cache
+def _own_source() -> str:
+    files = (*Path(__file__).parent.glob("*.py"), ROOT / "compat/families/store.j2")
+    return digest(*(path.read_bytes() for path in sorted(files)))

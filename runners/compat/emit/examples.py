@@ -5,170 +5,278 @@ lie clear of a rounding boundary; Paddle's results play no part in the choice.
 """
 
 import math
-import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from runners.compat.aten import Entry, Form, Input, Op, Overload
-from runners.compat.verify.driver import Driver
+from runners.compat.aten import OPTIONS, Entry, Form, Op, Overload
+from runners.compat.bench import Bench
+from runners.compat.cache import digest
+from runners.compat.emit import digits
+from runners.compat.emit.digits import NARROW, unstable_digits
+from runners.compat.verify.drafts import Drafter, algorithms, as_value, base_type, is_dim
+from runners.compat.verify.draws import Draws
+from runners.compat.verify.oracle import Oracle
 from runners.compat.verify.outcome import Outcome, Returned
-from runners.compat.verify.seeded import CHOICES, as_value, is_dim, is_operand
-from runners.compat.verify.values import DTYPES, FLOATING, Case, DType, Shape, Tensor, Value
+from runners.compat.verify.traits import RESIZING, UNINITIALIZED
+from runners.compat.verify.values import (
+    DTYPES,
+    FLOATING,
+    Case,
+    Constant,
+    DType,
+    Shape,
+    Tensor,
+    Value,
+    tensors_in,
+)
 
-_ATTEMPTS = 300
-_SIGNS = (1, -1, 0, 1, -1, 1)
-_FIRST_MAGNITUDES = (1.5, 2, 0, 3.25, 4.75, 6)
-_DIVISORS = (2, -4, 1, 8, -1, 4)
+PERIOD = 6
+"""A test fills a tensor by repeating this many values, at most."""
+
+_ROUNDS = (1, 7, 40, 150)
+"""How many draws are tried at a time."""
+_SIGNS = np.array([1, -1, 0, 1, -1, 1])
 _LARGEST_IN_GTEST = 64
-
-
-@dataclass(frozen=True)
-class Filled:
-    """A tensor as a test writes it: a shape, filled by repeating a few values."""
-
-    sizes: Shape = (2, 3)
-    dtype: DType = DType.float32
-    values: tuple[float, ...] | None = None
-    """`None` until they are drawn."""
-    transposed: bool = False
-
-    def tensor(self) -> Tensor:
-        tensor = Tensor.of(np.resize(np.array(self.values, float), self.sizes), self.dtype)
-        return tensor.permuted((1, 0)) if self.transposed else tensor
-
-
-Arguments = Mapping[str, Filled | Value]
+_LARGE = {1: (10_000,), 2: (100, 100), 3: (25, 20, 20)}
+_SETTINGS: dict[str, Value] = {
+    "bool": True,
+    "Scalar": 2,
+    "ScalarType": DType.float64,
+    "MemoryFormat": Constant.contiguous_format,
+}
 
 
 @dataclass(frozen=True)
 class Example:
     name: str
-    entry: Entry
-    arguments: Arguments
+    case: Case
     defaulted: frozenset[str]
     """The arguments that have their default value."""
     expected: Outcome
+    unstable: int = 0
+    """How many results would print otherwise if they were a little off."""
 
     @property
     def small(self) -> bool:
-        filled = (value for value in self.arguments.values() if isinstance(value, Filled))
-        return all(math.prod(tensor.sizes) <= _LARGEST_IN_GTEST for tensor in filled)
+        results = self.expected.results if isinstance(self.expected, Returned) else ()
+        shapes = [t.sizes for t in self.case.tensors] + [t.sizes for t in results]
+        return all(math.prod(sizes) <= _LARGEST_IN_GTEST for sizes in shapes)
+
+
+def shows_values(op: Op) -> bool:
+    """Random values and fresh memory are not compared."""
+    return op.name not in UNINITIALIZED | RESIZING and not op.random
+
+
+class _FewValues(Draws):
+    """Tensors that a test can spell in a line."""
+
+    def __init__(self, name: str, attempt: int) -> None:
+        super().__init__(f"{name} {attempt}")
+        # Six decimals of a large result are never all certain, so later attempts are smaller.
+        self._largest = 24 if attempt < 8 else self.pick([4, 8, 12])
+
+    def plain(self, dtype: DType, shape: Shape, *, zeros: bool = True) -> Tensor:
+        sizes = self._numpy.integers(1, self._largest, PERIOD, endpoint=True) / 4
+        signs = _SIGNS if zeros else np.where(_SIGNS, _SIGNS, 1)
+        values = signs * (sizes if dtype in FLOATING else np.ceil(sizes))
+        unsigned = {DType.bool: values > 0, DType.uint8: abs(values)}
+        return Tensor.of(np.resize(unsigned.get(dtype, values), shape), dtype)
+
+    def indices(self, shape: Shape, bound: int, *, negative: bool = False) -> Tensor:
+        few = super().indices((PERIOD,), bound, negative=negative)
+        return Tensor.of(np.resize(few.array, shape), few.dtype)
+
+    def fractions(self, dtype: DType, shape: Shape) -> Tensor:
+        return Tensor.of(np.resize(self._numpy.integers(1, 4, PERIOD) / 4, shape), dtype)
+
+    def factors(self, dtype: DType, shape: Shape) -> Tensor:
+        values = np.resize([1, -1, 2, 1, 0.5 if dtype in FLOATING else 1, -1], shape)
+        return Tensor.of(abs(values) if dtype is DType.uint8 else values, dtype)
 
 
 @dataclass(frozen=True)
 class _Idea:
     name: str
-    self_: Filled = field(default_factory=Filled)
-    given: Arguments = field(default_factory=dict)
+    sizes: Shape = (2, 3)
+    dtype: DType = DType.float32
+    given: Mapping[str, Value] = field(default_factory=dict)
+    transposed: bool = False
+    values: tuple[float, ...] = ()
+
+    def lead(self, draws: Draws) -> Tensor:
+        tensor = draws.plain(self.dtype, self.sizes[::-1] if self.transposed else self.sizes)
+        if self.values:
+            tensor = Tensor.of(np.resize(self.values, self.sizes), self.dtype)
+        return (
+            tensor.permuted(tuple(reversed(range(len(self.sizes))))) if self.transposed else tensor
+        )
 
 
-def examples(op: Op, torch: Driver) -> list[Example]:
+def examples(bench: Bench, op: Op) -> list[Example]:
     """PCAT's checklist on the fullest overload, then one call of every other entry."""
-    main = max(op.overloads, key=lambda o: (o.types.get("other") != "Scalar", len(o.inputs)))
-    first = main.functional.entries[0]
-    basic = _example(_Idea("Basic"), main, first, torch)
-    usual = Filled() if isinstance(basic.expected, Returned) else Filled(dtype=DType.int64)
-    found = [_example(idea, main, first, torch) for idea in _ideas(main, usual)]
-    for overload in op.overloads:
-        for form in overload.forms:
-            for entry in (entry for entry in form.entries if entry != first):
-                idea = _Idea(_entry_name(overload, form, entry), usual)
-                found.append(_example(idea, overload, entry, torch))
+    key = f"{bench.oracle.key(op)}-{_own_source()}"
+    found: list[Example] | None = bench.toolchain.cache.recall("examples", key)
+    if found is None:
+        found = list(_Finder(op, bench.oracle).examples())
+        bench.toolchain.cache.remember("examples", key, found)
     return found
 
 
-def _ideas(overload: Overload, usual: Filled) -> Iterator[_Idea]:
-    shapes = {"ScalarTensor": (), "SmallShape": (2, 3), "LargeShape": (100, 100)}
-    for name, sizes in (shapes | {"EmptyTensor": (2, 0), "AllOneShape": (1, 1, 1)}).items():
-        yield _Idea(name, replace(usual, sizes=sizes))
-    yield _Idea("NonContiguous", replace(usual, transposed=True))
-    yield from (_Idea(f"Dtype{dtype.value}", Filled(dtype=dtype)) for dtype in DTYPES)
-    yield _Idea("SpecialValues", Filled(values=(1, math.nan, math.inf, -math.inf, 0, 4)))
-    for item in overload.inputs[1:]:
-        name = _camel(item.name)
-        if item.type == "Tensor":
-            yield _Idea("Broadcast", usual, {item.name: replace(usual, sizes=(3,))})
-            yield _Idea("ShapeMismatch", usual, {item.name: replace(usual, sizes=(4,))})
-            yield _Idea("MixedDtypes", Filled(dtype=DType.int32), {item.name: Filled()})
-        elif is_dim(item):
-            yield _Idea(f"Negative{name}", usual, {item.name: as_value(item, -1)})
-            yield _Idea(f"{name}OutOfRange", usual, {item.name: as_value(item, 5)})
-        elif item.name in CHOICES:
-            for choice in filter(None, CHOICES[item.name]):
-                yield _Idea(name + _camel(str(choice)), usual, {item.name: choice})
-        elif value := {"bool": True, "Scalar": 2, "ScalarType?": DType.float64}.get(item.type):
-            yield _Idea(f"With{name}", usual, {item.name: as_value(item, value)})
+@dataclass(frozen=True)
+class _Finder:
+    op: Op
+    oracle: Oracle
+
+    def examples(self) -> Iterator[Example]:
+        usual = [self._usual(overload) for overload in self.op.overloads]
+
+        def fullness(overload: Overload) -> tuple[bool, int, int]:
+            works = usual[self.op.overloads.index(overload)] is not None
+            return works, [*overload.types.values()].count("Tensor"), len(overload.inputs)
+
+        main = max(self.op.overloads, key=fullness)
+        first = main.functional.entries[0]
+        for overload, idea in zip(self.op.overloads, usual, strict=True):
+            idea = idea or _Idea("")
+            if overload is main:
+                yield from (self._example(each, main, first) for each in self._ideas(main, idea))
+            for form in overload.forms:
+                for entry in (entry for entry in form.entries if entry is not first):
+                    named = replace(idea, name=_entry_name(overload, form, entry))
+                    yield self._example(named, overload, entry)
+
+    def _usual(self, overload: Overload) -> _Idea | None:
+        """The first shape and dtype that the overload takes."""
+        for sizes in ((2, 3), (3,), (2, 3, 2), ()):
+            for dtype in (DType.float32, DType.int64):
+                idea = _Idea("Basic", sizes, dtype)
+                example = self._example(idea, overload, overload.functional.entries[0], 2)
+                if isinstance(example.expected, Returned):
+                    return idea
+        return None
+
+    def _ideas(self, overload: Overload, usual: _Idea) -> Iterator[_Idea]:
+        rank = len(usual.sizes) or 2
+        shapes = {
+            "ScalarTensor": (),
+            "SmallShape": usual.sizes,
+            "LargeShape": _LARGE[rank],
+            "EmptyTensor": (2, 2, 0)[-rank:],
+            "AllOneShape": (1,) * rank,
+        }
+        yield from (replace(usual, name=name, sizes=sizes) for name, sizes in shapes.items())
+        yield from (replace(usual, name=f"Dtype{dtype.value}", dtype=dtype) for dtype in DTYPES)
+        drafter = Drafter(self.op, overload, Draws(""), {})
+        if drafter.lead:
+            yield replace(usual, name="NonContiguous", transposed=True)
+            special = (1, math.nan, math.inf, -math.inf, 0, 4)
+            yield _Idea("SpecialValues", usual.sizes, values=special)
+        for item in overload.inputs:
+            for name, value in _variations(drafter, item.name, usual):
+                yield replace(usual, name=name, given={item.name: value})
+        for chosen in algorithms(self.op, overload)[1:]:
+            name = "".join(_camel(f"{key}_{value}") for key, value in chosen.items())
+            yield replace(usual, name=name, given=chosen)
+
+    def _example(self, idea: _Idea, overload: Overload, entry: Entry, rounds: int = 4) -> Example:
+        """The first draw that libtorch answers with stable digits, or else the nearest to that."""
+        tried: list[Example] = []
+        for count in _ROUNDS[:rounds]:
+            attempts = range(len(tried), len(tried) + count)
+            drafts = [self._arguments(idea, overload, attempt) for attempt in attempts]
+            if len(entry.slot_names) > len(overload.inputs):
+                drafts = self._with_outs(overload, entry, drafts)
+            cases = [Case(entry, arguments) for arguments in drafts]
+            outcomes = [trial.expected for trial in self.oracle.ask(self.op, cases, "seeded")]
+            exact = self._in_double(cases) if idea.dtype in NARROW else outcomes
+            for case, outcome, twin in zip(cases, outcomes, exact, strict=True):
+                given = ((item, case.arguments[item.name]) for item in overload.inputs)
+                same = (i.name for i, v in given if not i.required and v == as_value(i, i.default))
+                unstable = unstable_digits(outcome, twin) if shows_values(self.op) else 0
+                tried.append(Example(idea.name, case, frozenset(same), outcome, unstable))
+            best = min(tried, key=self._flaws)
+            if not any(self._flaws(best)) or (self._flaws(best)[0] and len(tried) > 1):
+                break
+        if best.unstable and idea.dtype is DType.float32 and not idea.name.startswith("Dtype"):
+            return self._example(replace(idea, dtype=DType.float64), overload, entry, rounds)
+        return best
+
+    def _in_double(self, cases: Sequence[Case]) -> list[Outcome]:
+        twins = [Case(c.entry, {k: _widened(v) for k, v in c.arguments.items()}) for c in cases]
+        return [trial.expected for trial in self.oracle.ask(self.op, twins, "seeded")]
+
+    def _flaws(self, example: Example) -> tuple[bool, bool, int]:
+        if not isinstance(example.expected, Returned):
+            return True, False, 0
+        results = example.expected.results + example.expected.mutated
+        lengthy = len(results) > 2 * PERIOD and example.name != "LargeShape"
+        hollow = any(0 in tensor.sizes for tensor in results) and "Empty" not in example.name
+        return False, lengthy or hollow, example.unstable
+
+    def _arguments(self, idea: _Idea, overload: Overload, attempt: int) -> dict[str, Value]:
+        draws = _FewValues(idea.name, attempt)
+        drafter = Drafter(self.op, overload, draws, algorithms(self.op, overload)[0])
+        flags = {i.name: bool(i.default) for i in overload.inputs if i.type == "bool"}
+        draft = drafter.draft(idea.lead(draws), given={**flags, **idea.given}, vary=False)
+        return dict(draft.arguments)
+
+    def _with_outs(
+        self, overload: Overload, entry: Entry, drafts: list[dict[str, Value]]
+    ) -> list[dict[str, Value]]:
+        """Empty tensors of the results' dtypes."""
+        first = [Case(overload.functional.entries[0], arguments) for arguments in drafts]
+        for arguments, trial in zip(drafts, self.oracle.ask(self.op, first, "seeded"), strict=True):
+            result = trial.expected
+            dtypes = [t.dtype for t in result.results] if isinstance(result, Returned) else []
+            dtypes = dtypes or [None] * len(entry.mutated_names)
+            outs = [Tensor.of([], dtype or DType.float32) for dtype in dtypes]
+            values = [tuple(outs)] if overload.returns == ("Tensor[]",) else outs
+            arguments.update(zip(entry.mutated_names, values, strict=True))
+        return drafts
+
+
+def _variations(drafter: Drafter, name: str, usual: _Idea) -> Iterator[tuple[str, Value]]:
+    (item,) = (item for item in drafter.overload.inputs if item.name == name)
+    title, draws = _camel(name), _FewValues(name, 0)
+    if item.type == "Tensor" and name != drafter.lead:
+        (model,) = tensors_in([drafter.draft(usual.lead(draws), vary=False).arguments[name]])
+        yield f"{title}ShapeMismatch", draws.plain(model.dtype, (4, 5), zeros=False)
+        if drafter.pointwise:
+            yield f"{title}Broadcast", draws.plain(model.dtype, (3,), zeros=False)
+            yield f"{title}MixedDtype", draws.plain(DType.int32, usual.sizes, zeros=False)
+    elif is_dim(item):
+        yield f"Negative{title}", as_value(item, -1)
+        yield f"{title}OutOfRange", as_value(item, 5)
+    elif (
+        not item.required and name not in OPTIONS[1:] and (value := _SETTINGS.get(base_type(item)))
+    ):
+        yield f"With{title}", not item.default if item.type == "bool" else value
 
 
 def _entry_name(overload: Overload, form: Form, entry: Entry) -> str:
     kind = {"functional": "", "inplace": "Inplace", "out": "Out"}[form.kind]
     way = "Method" if entry.method else "Last" if entry.name.endswith("_outf") else "Function"
-    return _camel(overload.functional.schema.partition("(")[0].partition(".")[2]) + kind + way
+    spread = form.function.takes_options and not entry.takes_options
+    return _camel(overload.functional.name.partition(".")[2]) + kind + way + "Unpacked" * spread
 
 
 def _camel(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
 
 
-def _example(idea: _Idea, overload: Overload, entry: Entry, torch: Driver) -> Example:
-    blank = {i.name: _argument(i, idea.self_) for i in overload.inputs} | dict(idea.given)
-    defaulted = frozenset(
-        i.name for i in overload.inputs if not i.required and blank[i.name] == i.default
-    )
-    rng = random.Random(idea.name)
-    attempts = []
-    for attempt in range(_ATTEMPTS):
-        magnitudes = [rng.randint(1, 36) / 4 for _ in _SIGNS] if attempt else _FIRST_MAGNITUDES
-        values = tuple(sign * size for sign, size in zip(_SIGNS, magnitudes, strict=True))
-        arguments = {
-            name: _with_values(value, values if name == "self" else _DIVISORS)
-            for name, value in blank.items()
-        }
-        for name in set(entry.mutated_names) - {"self"}:
-            result = _run(overload.functional.entries[0], arguments, torch)
-            dtype = result.tensors[0].dtype if isinstance(result, Returned) else None
-            arguments[name] = Filled((0,), dtype or idea.self_.dtype, ())
-        expected = _run(entry, arguments, torch)
-        attempts.append(Example(idea.name, entry, arguments, defaulted, expected))
-        if not _unstable(expected):
-            break
-    return min(attempts, key=lambda example: _unstable(example.expected))
+def _widened(value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(map(_widened, value))
+    if isinstance(value, Tensor) and value.dtype in NARROW:
+        return Tensor.of(value.array, DType.float64)
+    return DType.float64 if value in NARROW else value
 
 
-def _argument(item: Input, self_: Filled) -> Filled | Value:
-    if item.type == "Tensor":
-        return self_ if item.name == "self" else replace(self_, values=None)
-    if item.name in CHOICES:
-        return CHOICES[item.name][0]
-    if is_dim(item):
-        every = tuple(reversed(range(len(self_.sizes))))
-        return every if item.name == "dims" else as_value(item, 0)
-    return as_value(item, 2 if is_operand(item) else 1 if item.required else item.default)
-
-
-def _with_values(value: Filled | Value, values: tuple[float, ...]) -> Filled | Value:
-    if not isinstance(value, Filled) or value.values is not None:
-        return value
-    if value.dtype not in FLOATING:
-        values = tuple(math.copysign(math.ceil(abs(x)), x) for x in values)
-    if value.dtype in (DType.bool, DType.uint8):
-        values = tuple(float(x > 0) if value.dtype is DType.bool else abs(x) for x in values)
-    return replace(value, values=values[: math.prod(value.sizes)])
-
-
-def _run(entry: Entry, arguments: Arguments, torch: Driver) -> Outcome:
-    values = {k: v.tensor() if isinstance(v, Filled) else v for k, v in arguments.items()}
-    return torch.run(Case(entry, values, "seeded"))
-
-
-def _unstable(outcome: Outcome) -> int:
-    """How many float results would print otherwise if they were two steps off."""
-    if not isinstance(outcome, Returned) or outcome.tensors[0].dtype is not DType.float32:
-        return 0
-    values = np.unique(outcome.tensors[0].array)
-    # A short binary fraction comes from exact arithmetic, which leaves no room to differ.
-    inexact = values[np.isfinite(values) & (values * 64 != np.round(values * 64))]
-    slack = 2 * np.spacing(inexact)
-    return sum(f"{a:f}" != f"{b:f}" for a, b in zip(inexact - slack, inexact + slack, strict=True))
+@cache
+def _own_source() -> str:
+    return digest(*(Path(file).read_bytes() for file in (__file__, digits.__file__)))

@@ -1,96 +1,137 @@
-"""Compiling and running the emitted tests. Each function returns what went wrong, if anything."""
+"""Compiling and running emitted tests. Many share one program, as a compiler is slow to start."""
 
 import difflib
 import re
 import subprocess
 import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from runners.compat.bench import Bench, together
 from runners.compat.cache import digest
-from runners.compat.toolchain import BuildError, Framework, Toolchain
+from runners.compat.toolchain import BuildError, Framework
 from runners.compat.tree import Tree
-from runners.compat.verify.verifier import overlaid
-from templates import ROOT
+from templates import ROOT, render
 
 OWN_HARNESS = ROOT / "compat/pcat/harness"
 PCAT_RESULTS = Path("/tmp/paddle_cpp_api_test")
-"""Fixed in PCAT's sources. It names each result after its program, so ours get unique names."""
+"""Fixed in PCAT's sources. Ours get unique names there."""
 RUN_SECONDS = 120
 
 
-class _Failed(Exception):
-    pass
+@dataclass(frozen=True)
+class Source:
+    """A gtest file with one suite."""
+
+    path: str
+    suite: str
+    text: str
+
+    @property
+    def prints(self) -> bool:
+        return "g_custom_param" in self.text
+
+    @property
+    def count(self) -> int:
+        return len(re.findall(r"(?m)^TEST(_F)?\(", self.text))
 
 
 @dataclass(frozen=True)
+class _Run:
+    fault: str | None = None
+    printed: str = ""
+
+
 class Harness:
-    toolchain: Toolchain
-    paddle: Tree
-    pcat: Tree
+    def __init__(self, bench: Bench, paddle: Framework, pcat: Tree) -> None:
+        self._bench, self._paddle = bench, paddle
+        theirs = pcat.under("src")
+        self._support = pcat.write("src", bench.scratch() / "src").parent if theirs else OWN_HARNESS
 
-    def gtest_faults(self, path: str) -> list[str]:
-        with overlaid(self.toolchain, self.paddle) as (paddle, folder):
-            try:
-                _run(paddle, self.paddle.text(path), OWN_HARNESS, folder)
-            except (BuildError, _Failed) as error:
-                return [f"{path}: {error}"]
-        return []
+    def faults(self, sources: Sequence[Source]) -> dict[str, list[str]]:
+        """What went wrong with each. A PCAT test must also print the same on libtorch."""
+        ours = self._runs(self._paddle, sources)
+        theirs = self._torch_runs([source for source in sources if source.prints])
+        return {
+            source.path: [
+                f"{source.path}: {fault}"
+                for fault in _faults(ours[source], theirs.get(source, _Run()))
+            ]
+            for source in sources
+        }
 
-    def pcat_faults(self, path: str) -> list[str]:
-        source = self.pcat.text(path)
-        with overlaid(self.toolchain, self.paddle) as (paddle, folder):
-            theirs = self.pcat.under("src")
-            harness = self.pcat.write("src", folder / "src").parent if theirs else OWN_HARNESS
-            try:
-                ours = _printed(paddle, source, harness, folder)
-                reference = self._torch_text(source, harness, folder)
-            except (BuildError, _Failed) as error:
-                return [f"{path}: {error}"]
-        changes = difflib.unified_diff(
-            reference.split("\n"), ours.split("\n"), "torch", "paddle", n=0
-        )
-        differing = [line.strip()[:200] for line in changes]
-        return [f"{path} prints differently: " + "\n".join(differing[:8])] if differing else []
+    def _torch_runs(self, sources: Sequence[Source]) -> dict[Source, _Run]:
+        torch, cache = self._bench.toolchain.torch, self._bench.toolchain.cache
+        support = [path.read_bytes() for path in sorted(self._support.glob("src/*.*"))]
+        keys = {source: digest(torch.identity, source.text, *support) for source in sources}
+        known = {source: cache.recall("pcat-texts", key) for source, key in keys.items()}
+        runs = self._runs(torch, [source for source in sources if known[source] is None])
+        for source, run in runs.items():
+            if not run.fault:
+                cache.remember("pcat-texts", keys[source], run.printed)
+        return {source: runs.get(source) or _Run(None, known[source]) for source in sources}
 
-    def _torch_text(self, source: str, harness: Path, scratch: Path) -> str:
-        torch = self.toolchain.torch
+    def _runs(self, framework: Framework, sources: Sequence[Source]) -> dict[Source, _Run]:
+        runs: dict[Source, _Run] = {}
+        for some, program in together(sources, lambda some: self._program(framework, some)):
+            if isinstance(program, BuildError):
+                runs[some[0]] = _Run(f"on {framework.name}, {program}")
+                continue
+            runs |= self._run(program, dict(enumerate(some)), framework.name)
+            for number, source in enumerate(some):
+                # Another suite's crash may be why it did not run.
+                if runs[source].fault and len(some) > 1:
+                    runs |= self._run(program, {number: source}, framework.name)
+        return runs
 
-        def fill(folder: Path) -> None:
-            text = _printed(torch, source, harness, scratch)
-            (folder / "result.txt").write_text(text, encoding="utf-8")
+    def _program(self, framework: Framework, sources: Sequence[Source]) -> Path:
+        folder, name = self._bench.scratch(), f"{framework.name}_{uuid.uuid4().hex}"
+        files = [f"{number}_{Path(source.path).name}" for number, source in enumerate(sources)]
+        for file, source in zip(files, sources, strict=True):
+            (folder / file).write_text(source.text, encoding="utf-8")
+        text = render("compat/tests.cc.j2", files=files, program=name)
+        (folder / "tests.cc").write_text(text, encoding="utf-8")
+        include = f"-I{self._support}"
+        objects = [framework.compile(folder / "tests.cc", folder / "tests.o", include)]
+        for support in sorted(self._support.glob("src/*.cpp")):
+            objects.append(framework.cached_object(support, include))
+        return framework.link(objects, folder / name, "-lgtest")
 
-        support = (path.read_bytes() for path in sorted(harness.glob("src/*.*")))
-        folder = self.toolchain.cache.folder("pcat", digest(torch.identity, source, *support), fill)
-        return (folder / "result.txt").read_text(encoding="utf-8")
+    def _run(self, program: Path, sources: Mapping[int, Source], side: str) -> dict[Source, _Run]:
+        suites = ":".join(f"{source.suite}.*" for source in sources.values())
+        try:
+            done = subprocess.run(
+                [program, f"--gtest_filter={suites}"],
+                cwd=program.parent,
+                capture_output=True,
+                errors="replace",
+                timeout=RUN_SECONDS,
+            )
+            log, ending = done.stdout, f"exit code {done.returncode}"
+        except subprocess.TimeoutExpired:
+            log, ending = "", f"no end after {RUN_SECONDS} s"
+        runs = {}
+        for number, source in sources.items():
+            folder = program.parent if self._support == OWN_HARNESS else PCAT_RESULTS
+            result = folder / f"{program.name}_{number}.txt"
+            printed = result.read_text(encoding="utf-8") if result.exists() else ""
+            result.unlink(missing_ok=True)
+            passed = re.findall(rf"\[       OK \] {source.suite}\.", log)
+            failed = dict.fromkeys(re.findall(rf"\[  FAILED  \] ({source.suite}\.\w+)", log))
+            lines, fault = len(printed.splitlines()), None
+            if not passed or len(passed) != source.count or "[  PASSED  ]" not in log:
+                fault = f"{ending} on {side}; {', '.join(failed)}"
+            elif source.prints and lines != source.count:
+                # Two tests that write nothing must not count as a match.
+                fault = f"{source.count} cases wrote {lines} lines on {side}"
+            runs[source] = _Run(fault, printed)
+        return runs
 
 
-def _printed(framework: Framework, source: str, harness: Path, folder: Path) -> str:
-    """What a PCAT test writes. Two tests that write nothing must not count as a match."""
-    program, tests = _run(framework, source, harness, folder)
-    result = (folder if harness == OWN_HARNESS else PCAT_RESULTS) / f"{program.name}.txt"
-    text = result.read_text(encoding="utf-8") if result.exists() else ""
-    result.unlink(missing_ok=True)
-    if len(text.splitlines()) != tests:
-        raise _Failed(f"{tests} cases wrote {len(text.splitlines())} lines on {framework.name}")
-    return text
-
-
-def _run(framework: Framework, source: str, harness: Path, folder: Path) -> tuple[Path, int]:
-    """The program, and how many tests it ran."""
-    (folder / "test.cc").write_text(source, encoding="utf-8")
-    objects = [framework.compile(folder / "test.cc", folder / "test.o", f"-I{harness}")]
-    for support in sorted(harness.glob("src/*.cpp")):
-        objects.append(framework.cached_object(support, f"-I{harness}"))
-    program = framework.link(objects, folder / f"{framework.name}_{uuid.uuid4().hex}", "-lgtest")
-    try:
-        done = subprocess.run(
-            [program], cwd=folder, capture_output=True, errors="replace", timeout=RUN_SECONDS
-        )
-    except subprocess.TimeoutExpired as error:
-        raise _Failed(f"no end after {RUN_SECONDS} s on {framework.name}") from error
-    passed = re.search(r"\[  PASSED  \] ([1-9]\d*) test", done.stdout)
-    if done.returncode or not passed:
-        failed = dict.fromkeys(re.findall(r"\[  FAILED  \] (\w+\.\w+)", done.stdout))
-        raise _Failed(f"exit code {done.returncode} on {framework.name}; {', '.join(failed)}")
-    return program, int(passed[1])
+def _faults(ours: _Run, theirs: _Run) -> list[str]:
+    if faults := [run.fault for run in (ours, theirs) if run.fault]:
+        return faults
+    lines = theirs.printed.split("\n"), ours.printed.split("\n")
+    changes = [line.strip()[:200] for line in difflib.unified_diff(*lines, "torch", "paddle", n=0)]
+    return ["prints differently: " + "\n".join(changes[:8])] if changes else []

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from runners.compat.toolchain import package_dir
@@ -17,32 +17,46 @@ _STYLE = (
     " IncludeBlocks: Preserve}"
 )
 _IGNORED = "-readability/fn_size,-build/include_what_you_use,-build/c++11,-whitespace/parens"
-_CPP = (".h", ".cc", ".cpp")
+
+Faults = dict[str, list[str]]
+"""By file."""
 
 
-@lru_cache(maxsize=64)
-def formatted(text: str, *options: str) -> str:
+def formatted_all(texts: Sequence[str], *options: str) -> list[str]:
     program = package_dir("clang_format") / "data/bin/clang-format"
-    command = [str(program), f"--style={_STYLE}", "--assume-filename=source.h", *options]
-    return subprocess.check_output(command, input=text, encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"source{number}.h") for number in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text.encode())
+        if paths:
+            subprocess.run([program, f"--style={_STYLE}", "-i", *options, *paths], check=True)
+        return [path.read_bytes().decode() for path in paths]
 
 
-def format_faults(base: Tree, tree: Tree) -> list[str]:
-    """The changed files in which clang-format would touch a changed line."""
-    faults = []
-    for path in _changed(base, tree):
-        text = tree.text(path)
-        matcher = difflib.SequenceMatcher(None, base.text(path).splitlines(), text.splitlines())
-        changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
-        lines = [f"--lines={start + 1}:{max(end, start + 1)}" for *_, start, end in changes]
-        if lines and formatted(text, *lines) != text:
-            faults.append(f"clang-format would change {path}")
-    return faults
+def formatted(text: str, *options: str) -> str:
+    return formatted_all([text], *options)[0]
 
 
-def lint_faults(base: Tree, tree: Tree, *, licence: bool) -> list[str]:
-    """What cpplint says of the changed files that it did not say before."""
-    paths = _changed(base, tree)
+def format_faults(base: Tree, tree: Tree, paths: Iterable[str]) -> Faults:
+    """Those files in which clang-format would touch a changed line."""
+    texts = {path: tree.text(path) for path in paths}
+    new = [path for path in texts if path not in base]
+    again = dict(zip(new, formatted_all([texts[path] for path in new]), strict=True))
+    for path, text in texts.items():
+        if path in base:
+            matcher = difflib.SequenceMatcher(None, base.text(path).splitlines(), text.splitlines())
+            changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
+            lines = [f"--lines={start + 1}:{max(end, start + 1)}" for *_, start, end in changes]
+            again[path] = formatted(text, *lines) if lines else text
+    return {
+        path: [f"clang-format would change {path}"] * (again[path] != texts[path]) for path in texts
+    }
+
+
+def lint_faults(base: Tree, tree: Tree, paths: Sequence[str], *, licence: bool) -> Faults:
+    """What cpplint says of these files that it did not say before."""
+    if not paths:
+        return {}
     with tempfile.TemporaryDirectory() as folder:
         copies = {
             f"{side}/{path}": version.text(path).encode()
@@ -57,13 +71,9 @@ def lint_faults(base: Tree, tree: Tree, *, licence: bool) -> list[str]:
         done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     found = re.findall(r"^(old|new)/(\S+?):\d+:\s+(.*)$", done.stderr, re.MULTILINE)
     if done.returncode and not found:
-        return [f"cpplint did not run: {done.stderr[-200:]}"]
-    old, new = (
-        Counter(f"{path}: {message}" for side, path, message in found if side == wanted)
-        for wanted in ("old", "new")
-    )
-    return list(new - old)
+        return {path: [f"cpplint did not run: {done.stderr[-200:]}"] for path in paths}
 
+    def said(side: str, path: str) -> Counter[str]:
+        return Counter(f"{path}: {row[2]}" for row in found if row[:2] == (side, path))
 
-def _changed(base: Tree, tree: Tree) -> list[str]:
-    return [path for path in tree.changed_since(base) if path.endswith(_CPP)]
+    return {path: list(said("new", path) - said("old", path)) for path in paths}

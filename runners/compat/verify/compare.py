@@ -2,12 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from runners.compat.verify.outcome import Crashed, Observed, Outcome, Returned, Threw
-from runners.compat.verify.values import Case, DType, Shape
+from runners.compat.aten import Op, Overload
+from runners.compat.verify import wire
+from runners.compat.verify.chance import chance_fault
+from runners.compat.verify.outcome import Crashed, Observed, Returned
+from runners.compat.verify.traits import RESIZING, UNINITIALIZED, layout_is_judged
+from runners.compat.verify.trial import Trial
+from runners.compat.verify.values import Case, DType, Shape, Tensor, row_major
 
 TOLERANCES = {
     DType.float16: (1e-3, 1e-5),
@@ -18,79 +24,133 @@ TOLERANCES = {
 """`torch.testing.assert_close`'s rtol and atol. Other dtypes must be equal."""
 
 Kind = Literal["crash", "throw", "dtype", "shape", "values", "aliasing", "layout"]
+_Found = tuple[Kind, str] | None
 
-_NO_KERNEL = re.compile(r"kernel .* is not registered", re.IGNORECASE)
+_NO_KERNEL = re.compile(rb"kernel .* is not registered", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Mismatch:
-    case: Case
+    trial: Trial
     kind: Kind
     detail: str
 
-    def __str__(self) -> str:
-        return f"{self.case}: {self.detail}"
+    def text(self, op: Op) -> str:
+        return f"{self.trial.case(op)}: {self.detail}"
 
 
-def compare(case: Case, expected: Outcome, actual: Outcome, *, layout: bool) -> Mismatch | None:
-    """The first way in which `actual` is not `expected`. `layout` also compares strides."""
-    if isinstance(expected, Returned) and isinstance(actual, Returned):
-        found = None if expected == actual else _results(case, expected, actual, layout)
-        return Mismatch(case, *found) if found else None
-    if isinstance(expected, Threw) and isinstance(actual, Threw):
-        if not _NO_KERNEL.search(actual.message):
+def compare(op: Op, overload: Overload, trial: Trial, reply: bytes) -> Mismatch | None:
+    """The first way in which Paddle's reply is not libtorch's."""
+    if reply == trial.reply:
+        return None
+    if reply.startswith(wire.THREW) and trial.reply.startswith(wire.THREW):
+        if not _NO_KERNEL.search(reply):
             return None
         # A device that has the kernel would not throw.
-        return Mismatch(case, "throw", f"libtorch {expected}; Paddle only lacks a kernel")
+        return Mismatch(trial, "throw", f"libtorch {trial.expected}; Paddle only lacks a kernel")
+    expected, actual = trial.expected, wire.decode(reply)
+    if isinstance(expected, Returned) and isinstance(actual, Returned):
+        found = _Comparison(op, overload, trial).results(expected, actual)
+        return Mismatch(trial, *found) if found else None
     kind: Kind = "crash" if isinstance(actual, Crashed) else "throw"
-    return Mismatch(case, kind, f"libtorch {expected}; Paddle {actual}")
+    return Mismatch(trial, kind, f"libtorch {expected}; Paddle {actual}")
 
 
-def _results(
-    case: Case, expected: Returned, actual: Returned, layout: bool
-) -> tuple[Kind, str] | None:
-    if (expected.reference is None) != (actual.reference is None):
-        return "aliasing", "Paddle does not return the tensor that it was given to write"
-    names = ("", *(f"in `{name}`, " for name in case.entry.mutated_names))
-    for name, want, got in zip(names, expected.tensors, actual.tensors, strict=True):
-        if found := _tensors(want, got, layout):
-            return found[0], name + found[1]
-    dtypes = {tensor.storage: tensor.dtype for tensor in case.tensors}
-    for storage, after, now in zip(case.storages, expected.written, actual.written, strict=True):
-        if _first_far(after or storage.data, now or storage.data, dtypes[storage]) is not None:
-            return "aliasing", "Paddle leaves other values in an argument's memory than libtorch"
-    return None
+@dataclass
+class _Comparison:
+    op: Op
+    overload: Overload
+    trial: Trial
 
+    @cached_property
+    def case(self) -> Case:
+        return self.trial.case(self.op)
 
-def _tensors(want: Observed, got: Observed, layout: bool) -> tuple[Kind, str] | None:
-    if want.dtype is None or want.dtype != got.dtype:
-        return "dtype", f"libtorch gives {want}; Paddle gives {got}"
-    if want.sizes != got.sizes:
-        return "shape", f"libtorch gives {want}; Paddle gives {got}"
-    index = _first_far(want.elements, got.elements, want.dtype)
-    if index is not None:
+    def results(self, expected: Returned, actual: Returned) -> _Found:
+        if len(expected.results) != len(actual.results):
+            counts = len(expected.results), len(actual.results)
+            return "shape", "libtorch gives {} tensors; Paddle gives {}".format(*counts)
+        if expected.references != actual.references:
+            return "aliasing", "Paddle does not return the tensor that it was given to write"
+        for want, got in zip(expected.results, actual.results, strict=True):
+            if found := self._tensors(want, got):
+                return found
+        # Mostly the results again, through another handle.
+        if (expected.mutated, actual.mutated) != (expected.results, actual.results):
+            for want, got in zip(expected.mutated, actual.mutated, strict=True):
+                if found := self._tensors(want, got):
+                    return found[0], f"in the written tensor, {found[1]}"
+        if expected.reshaped != actual.reshaped:
+            return "aliasing", "an input has another shape or memory afterwards in only one of them"
+        return self._memory(expected, actual) if expected.written != actual.written else None
+
+    def _memory(self, expected: Returned, actual: Returned) -> _Found:
+        case = self.case
+        undefined = self.overload.random or self.op.name in UNINITIALIZED | RESIZING
+        if undefined and case.entry.mutated_names:
+            return None
+        dtypes = {tensor.storage: tensor.dtype for tensor in case.tensors}
+        for old, want, got in zip(case.storages, expected.written, actual.written, strict=True):
+            if first_far(want or old.data, got or old.data, dtypes[old]) is not None:
+                return "aliasing", "Paddle leaves other values in an argument's memory"
+        return None
+
+    def _tensors(self, want: Observed, got: Observed) -> _Found:
+        if want.dtype is None or want.dtype != got.dtype:
+            return "dtype", f"libtorch gives {want}; Paddle gives {got}"
+        if want.sizes != got.sizes:
+            return "shape", f"libtorch gives {want}; Paddle gives {got}"
+        if fault := self._values(want, got, want.dtype):
+            return "values", fault
+        if want.home != got.home:
+            return "aliasing", f"libtorch gives {_home(want)}; Paddle gives {_home(got)}"
+        judged = want.home or layout_is_judged(self.op, self.overload)
+        if judged and want.strides != got.strides and want.layout != got.layout:
+            return (
+                "layout",
+                f"libtorch gives {_strides(want.strides)}; Paddle {_strides(got.strides)}",
+            )
+        return None
+
+    def _values(self, want: Observed, got: Observed, dtype: DType) -> str | None:
+        if self.overload.random:
+            return chance_fault(self.op.name, self.case.arguments, want.array, got.array)
+        end = self._defined(want) * dtype.numpy.itemsize if self.op.name in _UNDEFINED else None
+        index = first_far(want.elements[:end], got.elements[:end], dtype)
+        if index is None:
+            return None
         pair = want.array.flat[index], got.array.flat[index]
-        return "values", f"element {index} is {pair[0]} in libtorch and {pair[1]} in Paddle"
-    if want.home != got.home:
-        return "aliasing", f"libtorch gives {_home(want)}; Paddle gives {_home(got)}"
-    if (layout or want.home) and want.layout != got.layout:
-        return "layout", f"libtorch gives {_strides(want.strides)}; Paddle {_strides(got.strides)}"
-    return None
+        return f"element {index} is {pair[0]} in libtorch and {pair[1]} in Paddle"
+
+    def _defined(self, result: Observed) -> int:
+        """How many of the first elements are not fresh memory."""
+        self_ = self.case.arguments.get("self")
+        if self.op.name in RESIZING and isinstance(self_, Tensor) and self_.contiguous:
+            in_order = (
+                result.strides == row_major(result.sizes) and "out" not in self.case.arguments
+            )
+            return self_.numel if in_order or result.array.size <= self_.numel else 0
+        return 0
 
 
-def _first_far(expected: bytes, actual: bytes, dtype: DType) -> int | None:
+_UNDEFINED = UNINITIALIZED | RESIZING
+
+
+def first_far(expected: bytes, actual: bytes, dtype: DType) -> int | None:
     """The index of the first element that is out of tolerance."""
     if expected == actual:
         return None
     bits = f"u{dtype.numpy.itemsize}"
-    differing = np.flatnonzero(np.frombuffer(expected, bits) != np.frombuffer(actual, bits))
+    theirs, ours = np.frombuffer(expected, bits), np.frombuffer(actual, bits)
+    differing = (theirs != ours).nonzero()[0]
     if dtype in TOLERANCES:
+        rtol, atol = TOLERANCES[dtype]
         with np.errstate(all="ignore"):
-            want, got = (
-                np.frombuffer(data, dtype.numpy)[differing].astype(np.float64)
-                for data in (expected, actual)
-            )
-            differing = differing[~np.isclose(got, want, *TOLERANCES[dtype], equal_nan=True)]
+            want, got = (x[differing].view(dtype.numpy).astype(np.float64) for x in (theirs, ours))
+            # As numpy's `isclose`, which takes five times as long on a small tensor.
+            gap = abs(got - want)
+            close = (gap <= atol + rtol * abs(want)) & (gap != np.inf)
+            differing = differing[~(close | ((want != want) & (got != got)))]
     return int(differing[0]) if differing.size else None
 
 

@@ -87,6 +87,18 @@ class Draws:
                 values.flat[self.random.randrange(values.size)] = spike
         return Tensor.of(values, dtype)
 
+    def indices(self, shape: Shape, bound: int, *, negative: bool = False) -> Tensor:
+        """Valid indices into `bound` elements, where there are any. They may repeat."""
+        low = -bound if negative else 0
+        return Tensor.of(self._numpy.integers(low, max(bound, 1), shape), DType.int64)
+
+    def factors(self, dtype: DType, shape: Shape) -> Tensor:
+        """Mostly 1 and -1, so that a product of any length is exact and finite."""
+        values = np.ones(shape) * (1 if dtype in (DType.bool, DType.uint8) else self._signs(shape))
+        for factor in self.random.choices([2, 2, 3, 0.5, 0], k=min(values.size, 3)):
+            values.flat[self.random.randrange(values.size)] = factor
+        return Tensor.of(values, dtype)
+
     def permuted(self, tensor: Tensor) -> Tensor:
         """The same values, with the dims in another order in memory."""
         dims = list(range(len(tensor.sizes)))
@@ -111,11 +123,11 @@ class Draws:
         strides = tuple(0 if dim == repeated else s for dim, s in enumerate(tensor.strides))
         return Tensor(tensor.dtype, tensor.storage, tensor.sizes, strides, tensor.offset)
 
-    def _signs(self, shape: Shape) -> Array:
-        return np.where(self._numpy.random(shape) < 0.5, -1, 1)
-
     def dims(self, rank: int) -> Shape:
         """Valid dims in any order, some counted from the end; often all of them."""
         span = max(rank, 1)
         count = rank if self.random.random() < 0.4 else self.random.randint(1, span)
         return tuple(d - self.pick([0, span]) for d in self.random.sample(range(span), count))
+
+    def _signs(self, shape: Shape) -> Array:
+        return np.where(self._numpy.random(shape) < 0.5, -1, 1)

@@ -1,54 +1,56 @@
 """Running trials on Paddle and saying which fail."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from runners.compat.aten import Entry, Op
+from runners.compat.aten import Op
 from runners.compat.verify.compare import Mismatch, compare
-from runners.compat.verify.driver import Driver, Route, directly
-from runners.compat.verify.oracle import Trial
+from runners.compat.verify.driver import Host
+from runners.compat.verify.trial import Trial
 
-KEEPS_LAYOUT = frozenset({"flip"})
-"""Ops that are neither pointwise nor views, and whose strides are judged all the same."""
-
-
-def strides_judged(op: Op) -> frozenset[Entry]:
-    """The entries whose new results must have libtorch's layout. A view's always must."""
-    overloads = (o for o in op.overloads if o.pointwise or op.name in KEEPS_LAYOUT)
-    return frozenset(entry for o in overloads for form in o.forms for entry in form.entries)
+_BATCH_BYTES = 1 << 22
 
 
-def failures(
-    op: Op, paddle: Driver, trials: Iterable[Trial], route: Route = directly
-) -> Iterator[tuple[Trial, Mismatch]]:
-    """The trials that fail, as they are found, so that a caller can stop at the first."""
-    with_layout = strides_judged(op)
+@dataclass(frozen=True)
+class Subject:
+    """Some code for an op, in a plugin that a host has loaded."""
 
-    def judged(batch: Sequence[Trial]) -> list[Mismatch | None]:
-        outcomes = paddle.run_all((trial.case for trial in batch), route)
-        return [
-            compare(trial.case, trial.expected, actual, layout=trial.case.entry in with_layout)
-            for trial, actual in zip(batch, outcomes, strict=True)
-        ]
+    op: Op
+    host: Host
+    plugin: Path
+    thunks: Mapping[int, int]
+    """For each of the op's entries that the code has, by its place."""
 
-    paddle.restart()
-    for batch in _growing_batches(trials):
-        for trial, mismatch in zip(batch, judged(batch), strict=True):
-            if mismatch and mismatch.kind == "crash":
-                paddle.restart()
-                detail = f"passes alone, but after earlier cases {mismatch.detail}"
-                mismatch = judged([trial])[0] or replace(mismatch, detail=detail)
-            if mismatch:
-                yield trial, mismatch
+    def replies(self, trials: Sequence[Trial]) -> list[bytes]:
+        return self.host.run((self.thunks[trial.entry], trial.request) for trial in trials)
+
+    def failures(self, trials: Iterable[Trial]) -> Iterator[Mismatch]:
+        """As they are found, so that a caller can stop at the first."""
+        op = self.op
+        overloads = [o for o in op.overloads for form in o.forms for _ in form.entries]
+
+        def judged(batch: Sequence[Trial]) -> list[Mismatch | None]:
+            pairs = zip(batch, self.replies(batch), strict=True)
+            return [compare(op, overloads[trial.entry], trial, reply) for trial, reply in pairs]
+
+        for batch in _growing_batches(trials):
+            for mismatch in filter(None, judged(batch)):
+                if mismatch.kind == "crash":
+                    self.host.load(self.plugin)
+                    detail = f"passes alone, but after earlier cases {mismatch.detail}"
+                    mismatch = judged([mismatch.trial])[0] or replace(mismatch, detail=detail)
+                yield mismatch
 
 
 def _growing_batches(trials: Iterable[Trial]) -> Iterator[list[Trial]]:
     """Small at first, as wrong code fails early; never so many large cases as to fill memory."""
     batch: list[Trial] = []
-    most = 2
+    most, size = 2, 0
     for trial in trials:
         batch.append(trial)
-        if len(batch) == most or trial.case.large:
+        size += len(trial.request)
+        if len(batch) == most or size > _BATCH_BYTES:
             yield batch
-            batch, most = [], min(2 * most, 256)
+            batch, most, size = [], min(2 * most, 256), 0
     yield batch

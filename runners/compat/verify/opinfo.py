@@ -3,7 +3,7 @@
 This is the one module that imports torch, which takes seconds; only a cold cache needs it.
 """
 
-import threading
+import ctypes
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -12,23 +12,38 @@ import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 from runners.compat.aten import Input, Op, Overload
-from runners.compat.verify.seeded import Draft, as_value
-from runners.compat.verify.values import DTYPES, Storage, Tensor, Value
+from runners.compat.verify.drafts import Draft, as_value, base_type
+from runners.compat.verify.values import (
+    DTYPES,
+    MEMORY_FORMATS,
+    PADDLE_MAX_RANK,
+    Constant,
+    Storage,
+    Tensor,
+    Value,
+)
 
 _DTYPES = {getattr(torch, dtype.name): dtype for dtype in DTYPES}
-_global_seed = threading.Lock()
+_CONSTANTS = {getattr(torch, c.name): c for c in (*MEMORY_FORMATS, Constant.strided)}
+_PYTHON_ONLY = ("requires_grad", "inplace")
 
 
 class _NoSuchCall(Exception):
     """The sample has no spelling in C++ on the ten dtypes: a number as `self`, a complex tensor."""
 
 
-def opinfo_drafts(op: Op) -> list[tuple[Overload, Draft]]:
-    with _global_seed, warnings.catch_warnings(action="ignore"):
+def opinfo_drafts(op: Op) -> Iterator[tuple[Overload, Draft]]:
+    torch.set_num_threads(1)
+    with warnings.catch_warnings(action="ignore"):
         torch.manual_seed(0)
-        infos = [info for info in op_db if op.name in (info.name, info.aten_name)]
-        bound = (_bind(op, sample) for info in infos for sample in _samples(info))
-        return [found for found in bound if found]
+        for info in op_db:
+            if op.name in _names(info):
+                yield from filter(None, (_bind(op, sample) for sample in _samples(info)))
+
+
+def _names(info: Any) -> set[str]:
+    names = (info.name, info.aten_name, *(alias.name for alias in info.aliases))
+    return {name.removeprefix("nn.functional.").replace(".", "_") for name in names if name}
 
 
 def _samples(info: Any) -> Iterator[Any]:
@@ -43,47 +58,86 @@ def _samples(info: Any) -> Iterator[Any]:
 
 def _bind(op: Op, sample: Any) -> tuple[Overload, Draft] | None:
     """The first overload that takes the sample's arguments."""
-    positional = (sample.input, *sample.args)
+    positional = [sample.input, *sample.args]
+    if op.name == "where":
+        positional[:2] = reversed(positional[:2])
+    keywords = {name: v for name, v in sample.kwargs.items() if name not in _PYTHON_ONLY}
+    out = keywords.pop("out", None)
     for overload in op.overloads:
-        given = dict(zip(overload.types, positional, strict=False)) | sample.kwargs
-        if len(given) != len(positional) + len(sample.kwargs) or given.keys() - overload.types:
+        packed = _packed(overload, positional)
+        given = dict(zip(overload.types, packed, strict=False)) | keywords
+        if len(given) != len(packed) + len(keywords) or given.keys() - overload.types:
             continue
-        storages: dict[int, Storage] = {}
+        converter = _Converter()
         try:
-            arguments = {item.name: _convert(item, given, storages) for item in overload.inputs}
+            arguments = {item.name: converter.argument(item, given) for item in overload.inputs}
+            if out is not None:
+                arguments |= converter.outs(overload, out)
         except _NoSuchCall:
             continue
         return overload, Draft(arguments, plain=False)
     return None
 
 
-def _convert(item: Input, given: dict[str, Any], storages: dict[int, Storage]) -> Value:
-    if item.name not in given and not item.required:
-        return as_value(item, item.default)
-    value = given.get(item.name, _NoSuchCall)
-    match item.type.rstrip("?"), value:
-        case _, None if item.type.endswith("?"):
-            return None
-        case "Tensor", torch.Tensor() if value.dtype in _DTYPES and value.layout == torch.strided:
-            return _tensor(value, storages)
-        case "ScalarType", torch.dtype() if value in _DTYPES:
-            return _DTYPES[value]
-        case ("Scalar" | "float", float()) | ("bool", bool()) | ("str", str()):
-            return as_value(item, value)
-        case type_, int() if type_.startswith(("Scalar", "float", "int")) and _fits(value):
-            return as_value(item, value)
-        case type_, list() | tuple() if type_.startswith("int[") and all(map(_fits, value)):
-            return as_value(item, value)
-    raise _NoSuchCall
+def _packed(overload: Overload, positional: list[Any]) -> list[Any]:
+    """Python takes a last list unpacked, as in `view(2, 3)`."""
+    last = sum(item.required for item in overload.inputs) - 1
+    rest = positional[last:]
+    unpacked = len(rest) > 1 and all(isinstance(value, type(rest[0])) for value in rest)
+    if unpacked and overload.inputs[last].type in ("int[]", "Tensor[]"):
+        return [*positional[:last], rest]
+    return positional
+
+
+class _Converter:
+    def __init__(self) -> None:
+        self._storages: dict[int, Storage] = {}
+        self._tensors: dict[int, Tensor] = {}
+
+    def argument(self, item: Input, given: dict[str, Any]) -> Value:
+        if item.name not in given and not item.required:
+            return as_value(item, item.default)
+        value = given.get(item.name, _NoSuchCall)
+        match base_type(item), value:
+            case _, None if item.type.endswith("?"):
+                return None
+            case "Tensor", _:
+                return self._tensor(value)
+            case "Tensor[]" | "Tensor?[]", list() | tuple():
+                return tuple(map(self._tensor, value))
+            case "ScalarType", torch.dtype() if value in _DTYPES:
+                return _DTYPES[value]
+            case ("MemoryFormat", torch.memory_format()) | ("Layout", torch.strided):
+                return _CONSTANTS[value]
+            case "Device", str() | torch.device() if str(value) == "cpu":
+                return Constant.cpu
+            case ("Scalar" | "float", float()) | ("bool", bool()) | ("str", str()):
+                return as_value(item, value)
+            case "Scalar" | "float" | "int" | "int[]", int() if _fits(value):
+                return as_value(item, value)
+            case "int[]", list() | tuple() if all(map(_fits, value)):
+                return as_value(item, value)
+        raise _NoSuchCall
+
+    def outs(self, overload: Overload, out: Any) -> dict[str, Value]:
+        given = out if isinstance(out, list | tuple) else (out,)
+        names = overload.forms[-1].function.mutated_names
+        if overload.forms[-1].kind != "out" or len(names) != len(given):
+            raise _NoSuchCall
+        return dict(zip(names, map(self._tensor, given), strict=True))
+
+    def _tensor(self, tensor: Any) -> Tensor:
+        dense = isinstance(tensor, torch.Tensor) and tensor.layout == torch.strided
+        if not dense or tensor.dtype not in _DTYPES or tensor.dim() > PADDLE_MAX_RANK:
+            raise _NoSuchCall
+        if tensor.device.type != "cpu" or tensor.is_neg():
+            raise _NoSuchCall
+        memory = tensor.untyped_storage()
+        data = ctypes.string_at(memory.data_ptr(), memory.nbytes())
+        storage = self._storages.setdefault(memory._cdata, Storage(data))
+        layout = tuple(tensor.shape), tensor.stride(), tensor.storage_offset()
+        return self._tensors.setdefault(id(tensor), Tensor(_DTYPES[tensor.dtype], storage, *layout))
 
 
 def _fits(value: object) -> bool:
     return isinstance(value, int) and -(2**63) <= value < 2**63
-
-
-def _tensor(tensor: Any, storages: dict[int, Storage]) -> Tensor:
-    memory = tensor.untyped_storage()
-    data = torch.empty(0, dtype=torch.uint8).set_(memory).numpy().tobytes()
-    storage = storages.setdefault(memory._cdata, Storage(data))
-    layout = tuple(tensor.shape), tensor.stride(), tensor.storage_offset()
-    return Tensor(_DTYPES[tensor.dtype], storage, *layout)

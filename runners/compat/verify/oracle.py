@@ -1,119 +1,164 @@
 """libtorch's answers to an op's cases, and their cache."""
 
 import importlib.metadata
+import os
 import pickle
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
 from runners.compat import aten
 from runners.compat.aten import Op, Overload
 from runners.compat.cache import Cache, digest
-from runners.compat.toolchain import DRIVER_SOURCES, Toolchain
+from runners.compat.toolchain import DRIVER_SOURCES, BuildError, Toolchain
+from runners.compat.verify import wire
+from runners.compat.verify.amend import amended
+from runners.compat.verify.drafts import Draft
 from runners.compat.verify.draws import Draws
-from runners.compat.verify.driver import Driver, build_plugin
-from runners.compat.verify.forms import first_case, further_cases
-from runners.compat.verify.outcome import Crashed, Outcome
-from runners.compat.verify.seeded import Draft, seeded_drafts
+from runners.compat.verify.driver import Host, build_plugin
+from runners.compat.verify.forms import Forms, first_case, has_one_answer
+from runners.compat.verify.seeded import seeded_drafts
+from runners.compat.verify.trial import Trial
 from runners.compat.verify.values import LARGE_BYTES, Case, Source
 
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """A case with libtorch's outcome."""
-
-    case: Case
-    expected: Outcome
+_Drafts = Iterable[tuple[Overload, Draft]]
 
 
 class Oracle:
-    def __init__(self, op: Op, toolchain: Toolchain) -> None:
-        self._op, self._toolchain = op, toolchain
-        self._targets = [("", entry) for entry in op.entries]
-        torch_version = importlib.metadata.version("torch")
-        self._key = f"{op.name}-{digest(toolchain.torch.identity, torch_version, _own_source())}"
+    """One running libtorch, for any op."""
 
-    def driver(self) -> Driver:
-        """libtorch, ready for any case of this op."""
-        torch = self._toolchain.torch
-        folder = self._toolchain.cache.folder(
-            "plugins", self._key, lambda to: build_plugin(torch, to, ["ATen/ATen.h"], self._targets)
-        )
-        return Driver(torch, folder / "plugin.so", self._targets)
+    def __init__(self, toolchain: Toolchain, host: Host) -> None:
+        self._torch, self._cache, self._host = toolchain.torch, toolchain.cache, host
+        self._loaded: Path | None = None
+        self._places: dict[Op, tuple[Path, int]] = {}
 
-    @cached_property
-    def trials(self) -> list[Trial]:
+    def key(self, op: Op) -> str:
+        """Changes with libtorch, and with how the op's cases are made."""
+        return f"{op.name}-{digest(self._torch.identity, _case_source())}"
+
+    def prepare(self, ops: Sequence[Op]) -> None:
+        """Compile the calls of all these ops at once, as a compiler's start costs more than one."""
+        lacking = [op for op in ops if not self._cache.has("plugins", self._plugin_key(op))]
+        if not lacking:
+            return
+        with tempfile.TemporaryDirectory(dir=self._cache.root) as folder:
+            targets = [("", entry) for op in lacking for entry in op.entries]
+            try:
+                plugin = build_plugin(self._torch, Path(folder), ["ATen/ATen.h"], targets)
+            except BuildError:
+                if len(ops) == 1:
+                    raise
+                return  # each is tried alone when it is first asked about
+            first = 0
+            for op in lacking:
+                self._cache.folder("plugins", self._plugin_key(op), partial(_keep, plugin, first))
+                first += len(op.entries)
+
+    def ask(self, op: Op, cases: Sequence[Case], source: Source) -> list[Trial]:
+        if op not in self._places:
+            self.prepare([op])
+            folder = self._cache.root / "plugins" / self._plugin_key(op)
+            self._places[op] = folder / "plugin.so", int((folder / "first").read_text())
+        plugin, first = self._places[op]
+        if plugin != self._loaded:
+            self._host.load(plugin)
+            self._loaded = plugin
+        places = {id(entry): place for place, entry in enumerate(op.entries)}
+        entries = [places.get(id(c.entry)) or op.entries.index(c.entry) for c in cases]
+        requests = list(map(wire.encode, cases))
+        replies = self._host.run(zip([first + e for e in entries], requests, strict=True))
+        rows = zip(cases, entries, requests, replies, strict=True)
+        return [Trial(case.size, entry, source, *texts) for case, entry, *texts in rows]
+
+    def trials(self, op: Op) -> list[Trial]:
         """The seeded cases and OpInfo's, but for its large ones; the smallest come first."""
-        trials: list[Trial] = pickle.loads((self._folder / "trials.pickle").read_bytes())
-        return trials
+        rows = pickle.loads((self._folder(op) / "trials.pickle").read_bytes())
+        return list(map(Trial._make, rows))
 
-    def large_trials(self) -> Iterator[Trial]:
+    def large_trials(self, op: Op) -> Iterator[Trial]:
         """OpInfo's large cases. Asking libtorch again is as quick as reading its answers."""
-        with self.driver() as torch, (self._folder / "large.pickle").open("rb") as file:
+        with (self._folder(op) / "large.pickle").open("rb") as file:
             while file.peek():
-                case = _BlobUnpickler(file, self._toolchain.cache).load()
-                yield from _defined([Trial(case, torch.run(case))])
+                cases = [_BlobUnpickler(file, self._cache).load()]
+                yield from _with_one_answer(op, cases, self.ask(op, cases, "opinfo"))
 
-    def fresh_trials(self, seed: int) -> list[Trial]:
+    def fresh_trials(self, op: Op, seed: int) -> list[Trial]:
         draws = Draws(f"fresh {seed}")
-        with self.driver() as torch:
-            return _answer(torch, self._seeded(draws), "fresh", draws)
+        return self._answer(op, _seeded(op, draws), "fresh", draws)
 
-    @property
-    def _folder(self) -> Path:
-        return self._toolchain.cache.folder("trials", self._key, self._fill)
+    def _plugin_key(self, op: Op) -> str:
+        return f"{op.name}-{digest(self._torch.identity, _driver_source())}"
 
-    def _seeded(self, draws: Draws) -> Iterator[tuple[Overload, Draft]]:
-        for overload in self._op.overloads:
-            yield from ((overload, draft) for draft in seeded_drafts(overload, draws))
+    def _folder(self, op: Op) -> Path:
+        return self._cache.folder("trials", self.key(op), partial(self._fill, op))
 
-    def _fill(self, folder: Path) -> None:
+    def _fill(self, op: Op, folder: Path) -> None:
         from runners.compat.verify.opinfo import opinfo_drafts
 
         small = []
         with (folder / "large.pickle").open("wb") as file:
-            for overload, draft in opinfo_drafts(self._op):
-                case = first_case(overload, draft, "opinfo")
+            for overload, draft in opinfo_drafts(op):
+                case = first_case(overload, draft)
                 if case.large:
-                    _BlobPickler(file, self._toolchain.cache).dump(case)
+                    _BlobPickler(file, self._cache).dump(case)
                 else:
                     small.append((overload, draft))
         draws = Draws("seeded")
-        with self.driver() as torch:
-            trials = _answer(torch, self._seeded(draws), "seeded", draws)
-            trials += _answer(torch, small, "opinfo", draws)
-        trials.sort(key=lambda trial: trial.case.size)
-        (folder / "trials.pickle").write_bytes(pickle.dumps(trials))
+        trials = self._answer(op, _seeded(op, draws), "seeded", draws)
+        trials += self._answer(op, small, "opinfo", draws)
+        trials.sort(key=lambda trial: trial.size)
+        (folder / "trials.pickle").write_bytes(pickle.dumps(list(map(tuple, trials))))
+
+    def _answer(self, op: Op, drafts: _Drafts, source: Source, draws: Draws) -> list[Trial]:
+        pairs = list(drafts)
+        cases = [first_case(overload, draft) for overload, draft in pairs]
+        first = self.ask(op, cases, source)
+        forms = {id(overload): Forms(op, overload, draws) for overload in op.overloads}
+        further = [
+            (case, trial)
+            for (overload, draft), trial in zip(pairs, first, strict=True)
+            for case in forms[id(overload)].cases(draft, partial(wire.decode, trial.reply))
+        ]
+        more = [case for case, _ in further]
+        answers = zip(further, self.ask(op, more, source), strict=True)
+        rest = [amended(op, case, trial, functional) for (case, functional), trial in answers]
+        trials = _with_one_answer(op, cases + more, first + rest)
+        return list({(trial.entry, trial.request): trial for trial in trials}.values())
 
 
-def _answer(
-    torch: Driver, drafts: Iterable[tuple[Overload, Draft]], source: Source, draws: Draws
-) -> list[Trial]:
-    pairs = list(drafts)
-    first = [first_case(overload, draft, source) for overload, draft in pairs]
-    results = torch.run_all(first)
-    further = [
-        case
-        for (overload, draft), result in zip(pairs, results, strict=True)
-        for case in further_cases(overload, draft, result, source, draws)
-    ]
-    return _defined(list(map(Trial, first + further, results + torch.run_all(further))))
+def _seeded(op: Op, draws: Draws) -> _Drafts:
+    return ((o, draft) for o in op.overloads for draft in seeded_drafts(op, o, draws))
 
 
-def _defined(trials: list[Trial]) -> list[Trial]:
+def _with_one_answer(op: Op, cases: Sequence[Case], trials: Sequence[Trial]) -> list[Trial]:
     """Where libtorch itself crashes (the least integer divided by -1), nothing can match it."""
-    return [trial for trial in trials if not isinstance(trial.expected, Crashed)]
+    return [
+        trial
+        for case, trial in zip(cases, trials, strict=True)
+        if not trial.reply.startswith(wire.CRASHED)
+        and has_one_answer(op, case, trial.reply.startswith(wire.THREW))
+    ]
+
+
+def _keep(plugin: Path, first: int, folder: Path) -> None:
+    os.link(plugin, folder / "plugin.so")
+    (folder / "first").write_text(str(first))
 
 
 @cache
-def _own_source() -> str:
+def _driver_source() -> str:
+    files = [*sorted(DRIVER_SOURCES.iterdir()), Path(aten.__file__)]
+    return digest(importlib.metadata.version("torch"), *(path.read_bytes() for path in files))
+
+
+@cache
+def _case_source() -> str:
     """Any change to how cases are made or run makes a new cache entry."""
-    judging = ("compare", "judge", "verifier")
+    judging = ("chance", "judge", "verifier")
     modules = (path for path in Path(__file__).parent.glob("*.py") if path.stem not in judging)
-    files = [*modules, *DRIVER_SOURCES.iterdir(), Path(aten.__file__)]
-    return digest(*(path.read_bytes() for path in sorted(files)))
+    return digest(_driver_source(), *(path.read_bytes() for path in sorted(modules)))
 
 
 class _BlobPickler(pickle.Pickler):

@@ -14,7 +14,7 @@ class Observed:
     """A tensor after the call."""
 
     dtype: DType | None
-    """`None` for a dtype outside `DType`."""
+    """`None` for an undefined tensor, or a dtype outside `DType`."""
     sizes: Shape
     strides: Shape
     home: tuple[int, int] | None
@@ -48,15 +48,20 @@ class Observed:
 
 @dataclass(frozen=True)
 class Returned:
-    reference: int | None
-    """The argument that came back by reference."""
-    tensors: tuple[Observed, ...]
-    """The result, then each argument that the call may write, through a second handle."""
+    results: tuple[Observed, ...]
+    """A number or a dtype counts as a tensor without dims."""
+    references: Shape
+    """For each result, the argument that came back by reference, or -1."""
+    mutated: tuple[Observed, ...]
+    """Each tensor that the call may write, through a second handle."""
     written: tuple[bytes, ...]
     """Each input storage's new content; empty when it is unchanged."""
+    reshaped: bool
+    """A tensor that the call may not write has other sizes, strides or memory now."""
 
     def __str__(self) -> str:
-        return f"returns {self.tensors[0]}"
+        shown = [str(tensor) for tensor in (self.results or self.mutated)[:3]]
+        return "returns " + (" and ".join(shown) or "nothing")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Cases, and the values in them, free of either framework."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, lru_cache
@@ -11,13 +11,14 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from runners.compat.aten import Entry
+from runners.compat.aten import OPTIONS, Entry
 
 Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
-Source = Literal["opinfo", "seeded", "fresh"]
+Source = Literal["opinfo", "seeded", "fresh", "amended"]
 
 LARGE_BYTES = 1 << 17
+PADDLE_MAX_RANK = 9
 
 
 class DType(Enum):
@@ -44,6 +45,21 @@ class DType(Enum):
 
 
 DTYPES = tuple(DType)
+
+
+class Constant(Enum):
+    """The other enum values in cases. Names are the schema's, values the C++ ones."""
+
+    contiguous_format = "at::MemoryFormat::Contiguous"
+    preserve_format = "at::MemoryFormat::Preserve"
+    channels_last = "at::MemoryFormat::ChannelsLast"
+    channels_last_3d = "at::MemoryFormat::ChannelsLast3d"
+    strided = "at::kStrided"
+    cpu = "at::Device(at::kCPU)"
+
+
+CONSTANTS = tuple(Constant)
+MEMORY_FORMATS = CONSTANTS[:4]
 FLOATING = frozenset({DType.float16, DType.bfloat16, DType.float32, DType.float64})
 
 
@@ -78,34 +94,40 @@ class Tensor:
         raw = np.lib.stride_tricks.as_strided(flat.view(f"u{flat.itemsize}"), self.sizes, strides)
         return raw.view(self.dtype.numpy)
 
+    @property
+    def contiguous(self) -> bool:
+        return self.strides == row_major(self.sizes)
+
     def permuted(self, order: Shape) -> "Tensor":
         sizes, strides = (tuple(of[dim] for dim in order) for of in (self.sizes, self.strides))
         return replace(self, sizes=sizes, strides=strides)
 
     def __str__(self) -> str:
-        layout = "" if self.strides == row_major(self.sizes) else f" strides {list(self.strides)}"
+        layout = "" if self.contiguous else f" strides {list(self.strides)}"
         return f"{self.dtype.name}{list(self.sizes)}{layout} {preview(self.array)}"
 
 
-Value: TypeAlias = bool | int | float | str | DType | Tensor | tuple["Value", ...] | None
+Value: TypeAlias = bool | int | float | str | DType | Constant | Tensor | tuple["Value", ...] | None
 
 
-@dataclass(frozen=True, eq=False)
+def tensors_in(values: Iterable[Value]) -> list[Tensor]:
+    """With those inside lists, and each as often as it is passed."""
+    found: list[Tensor] = []
+    for value in values:
+        if isinstance(value, Tensor):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += tensors_in(value)
+    return found
+
+
 class Case:
     """One call."""
 
-    entry: Entry
-    arguments: Mapping[str, Value]
-    source: Source
-
-    @cached_property
-    def tensors(self) -> tuple[Tensor, ...]:
-        found = (value for value in self.arguments.values() if isinstance(value, Tensor))
-        return tuple(dict.fromkeys(found))
-
-    @cached_property
-    def storages(self) -> tuple[Storage, ...]:
-        return tuple(dict.fromkeys(tensor.storage for tensor in self.tensors))
+    def __init__(self, entry: Entry, arguments: Mapping[str, Value]) -> None:
+        self.entry, self.arguments = entry, arguments
+        self.tensors = tuple(dict.fromkeys(tensors_in(arguments.values())))
+        self.storages = tuple({tensor.storage: None for tensor in self.tensors})
 
     @property
     def large(self) -> bool:
@@ -117,13 +139,10 @@ class Case:
         return sum((tensor.numel or 2) + len(tensor.sizes) for tensor in self.tensors)
 
     def __str__(self) -> str:
-        shown = (f"{name}={_show(self.arguments[name])}" for name in self.entry.argument_names)
-        shared = " on shared memory" if self._shares_memory else ""
-        return f"{self.entry.qualified_name}({', '.join(shown)}){shared}"
-
-    @property
-    def _shares_memory(self) -> bool:
-        return sum(isinstance(v, Tensor) for v in self.arguments.values()) > len(self.storages)
+        names = (n for n in self.entry.passed_names if n not in OPTIONS or self.arguments[n])
+        shown = ", ".join(f"{name}={_show(self.arguments[name])}" for name in names)
+        shared = len(tensors_in(self.arguments.values())) > len(self.storages)
+        return f"{self.entry.qualified_name}({shown}){' on shared memory' * shared}"
 
 
 @lru_cache(maxsize=4096)
@@ -137,6 +156,6 @@ def preview(array: Array, most: int = 6) -> str:
 
 
 def _show(value: Value) -> str:
-    if isinstance(value, DType):
+    if isinstance(value, DType | Constant):
         return value.name
-    return str(list(value) if isinstance(value, tuple) else value)
+    return f"[{', '.join(map(_show, value))}]" if isinstance(value, tuple) else str(value)

@@ -1,98 +1,141 @@
-"""The verdict on an op as it stands in a header tree, whoever wrote it."""
+"""The verdict on ops as they stand in a header tree, whoever wrote them."""
 
 import itertools
-import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from runners.compat.aten import Entry, Op
-from runners.compat.survey import survey
-from runners.compat.toolchain import BuildError, Framework, Toolchain
+from runners.compat.aten import Op
+from runners.compat.bench import Bench, together
+from runners.compat.survey import Survey, survey
+from runners.compat.toolchain import BuildError, Framework
 from runners.compat.tree import Tree
+from runners.compat.verify import wire
 from runners.compat.verify.compare import Mismatch
-from runners.compat.verify.driver import Driver, build_plugin
-from runners.compat.verify.judge import failures
-from runners.compat.verify.oracle import Oracle, Trial
+from runners.compat.verify.driver import build_plugin
+from runners.compat.verify.judge import Subject
+from runners.compat.verify.trial import Trial
 from runners.protocol import CheckState
-from runners.protocol.paths import COMPAT
+
+MOST_FAILURES = 200
+"""Judging stops there. The smallest cases run first, so later ones would add nothing."""
+FEWEST_RESULTS = 10
+"""An overload that libtorch answers less often than this could pass by always throwing."""
 
 
 @dataclass(frozen=True)
 class Verdict:
     evidence: dict[str, CheckState]
-    faults: tuple[str, ...]
+    faults: tuple[str, ...] = ()
     """In the declarations or the build."""
-    failed: tuple[tuple[Trial, Mismatch], ...]
+    failed: tuple[Mismatch, ...] = ()
     """The smallest first."""
-    cases: dict[str, int]
+    cases: dict[str, int] = field(default_factory=dict)
+    replays: tuple[str, ...] = ()
+    """What the code does in the cases that the caller asked to see."""
 
     @property
     def accepted(self) -> bool:
         return not self.faults and not self.failed
 
-    @property
-    def findings(self) -> tuple[str, ...]:
-        """The faults, and the smallest failing case of each kind."""
-        smallest = {mismatch.kind: mismatch for _, mismatch in reversed(self.failed)}
-        cases = sorted(smallest.values(), key=lambda mismatch: mismatch.case.size)
-        return (*self.faults, *map(str, cases))
+    def findings(self, op: Op) -> tuple[str, ...]:
+        return (*self.faults, *(mismatch.text(op) for mismatch in smallest(self.failed)))
 
 
-@contextmanager
-def overlaid(toolchain: Toolchain, tree: Tree) -> Iterator[tuple[Framework, Path]]:
-    """Paddle with the tree's compat headers, and a scratch folder beside them."""
-    with tempfile.TemporaryDirectory(prefix="opferry-") as folder:
-        overlay = tree.write(COMPAT, Path(folder, "overlay"))
-        yield toolchain.paddle.with_overlay(overlay), Path(folder)
+@dataclass(frozen=True)
+class Hearing:
+    """An op to be judged."""
+
+    op: Op
+    seed: int
+    replays: tuple[Trial, ...] = ()
 
 
-@contextmanager
-def loaded(
-    toolchain: Toolchain, tree: Tree, headers: Sequence[str], entries: Sequence[Entry]
-) -> Iterator[Driver]:
-    """The tree's own definitions of these entries, compiled and ready to call."""
-    targets = [("", entry) for entry in entries]
-    with overlaid(toolchain, tree) as (paddle, folder):
-        plugin = build_plugin(paddle, folder, headers, targets)
-        with Driver(paddle, plugin, targets) as driver:
-            yield driver
+def smallest(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
+    """The smallest failing case of each kind."""
+    kinds: dict[str, Mismatch] = {}
+    for mismatch in sorted(mismatches, key=lambda mismatch: mismatch.trial.size):
+        kinds.setdefault(mismatch.kind, mismatch)
+    return list(kinds.values())
 
 
-class Verifier:
-    def __init__(self, op: Op, toolchain: Toolchain) -> None:
-        self._op, self._toolchain = op, toolchain
-        self.oracle = Oracle(op, toolchain)
+def judge(
+    bench: Bench, hearings: Sequence[Hearing], tree: Tree, paddle: Framework
+) -> dict[Op, Verdict]:
+    """`paddle` has the tree as its overlay."""
+    surveys = {hearing.op: survey(hearing.op, tree) for hearing in hearings}
+    bench.oracle.prepare([op for op, found in surveys.items() if found.callable])
 
-    def judge(self, tree: Tree, seed: int) -> Verdict:
-        """Check the signatures, then the known cases and, if all is well so far, fresh ones."""
-        present = survey(self._op, tree)
-        evidence: dict[str, CheckState] = {"signatures": "failed" if present.faults else "passed"}
-        counts: Counter[str] = Counter()
-        faults, failed = present.faults, []
-        entries = frozenset(present.callable)
+    def build(some: Sequence[Hearing]) -> Path:
+        found = [surveys[hearing.op] for hearing in some]
+        # 3.3.1's `sum.h` builds only after this, and a repair must show what it computes.
+        headers = ["c10/util/OptionalArrayRef.h"]
+        headers += [*(header for each in found for header in each.headers), "ATen/ATen.h"]
+        targets = [("", entry) for each in found for entry in each.callable.values()]
+        plugin = build_plugin(paddle, bench.scratch(), headers, targets)
+        bench.paddle.load(plugin)
+        return plugin
 
-        def counted(trials: Iterable[Trial]) -> Iterator[Trial]:
-            for trial in trials:
-                if trial.case.entry in entries:
-                    counts[trial.case.source] += 1
-                    yield trial
+    verdicts = {op: Verdict({"signatures": "failed"}, each.faults) for op, each in surveys.items()}
+    for some, plugin in together([h for h in hearings if surveys[h.op].callable], build):
+        thunks = itertools.count()
+        for hearing in some:
+            op, found = hearing.op, surveys[hearing.op]
+            if isinstance(plugin, BuildError):
+                faults = (*found.faults, f"It does not build: {plugin}")
+                verdicts[op] = Verdict(_signatures(found) | {"libtorch": "failed"}, faults)
+            else:
+                places: Mapping[int, int] = dict(zip(found.callable, thunks, strict=False))
+                verdicts[op] = _hear(
+                    bench, hearing, found, Subject(op, bench.paddle, plugin, places)
+                )
+    return verdicts
 
-        known = itertools.chain(self.oracle.trials, self.oracle.large_trials())
-        try:
-            headers = [*present.headers, "ATen/ATen.h"]
-            with loaded(self._toolchain, tree, headers, present.callable) as paddle:
-                failed = list(failures(self._op, paddle, counted(known)))
-                if failed or not faults:
-                    evidence["libtorch"] = "failed" if failed else "passed"
-                if not failed and not faults:
-                    fresh = counted(self.oracle.fresh_trials(seed))
-                    failed = list(failures(self._op, paddle, fresh))
-                    evidence["fresh_seeds"] = "failed" if failed else "passed"
-        except BuildError as error:
-            evidence["libtorch"] = "failed"
-            faults += (f"It does not build: {error}",)
-        failed.sort(key=lambda failure: failure[0].case.size)
-        return Verdict(evidence, faults, tuple(failed), dict(counts))
+
+def _signatures(found: Survey) -> dict[str, CheckState]:
+    return {"signatures": "failed" if found.faults else "passed"}
+
+
+def _hear(bench: Bench, hearing: Hearing, found: Survey, subject: Subject) -> Verdict:
+    """Run the known cases and, if all is well so far, fresh ones."""
+    op, oracle, evidence = hearing.op, bench.oracle, _signatures(found)
+    counts: Counter[str] = Counter()
+
+    def counted(trials: Iterable[Trial]) -> Iterator[Trial]:
+        for trial in trials:
+            if trial.entry in subject.thunks:
+                counts[trial.source] += 1
+                yield trial
+
+    def failures(trials: Iterable[Trial]) -> list[Mismatch]:
+        return list(itertools.islice(subject.failures(counted(trials)), MOST_FAILURES))
+
+    known = oracle.trials(op)
+    faults = found.faults + tuple(_unexercised(op, known))
+    subject.host.load(subject.plugin)
+    failed = failures(itertools.chain(known, oracle.large_trials(op)))
+    if failed or not faults:
+        evidence["libtorch"] = "failed" if failed else "passed"
+    if not failed and not faults:
+        failed = failures(oracle.fresh_trials(op, hearing.seed))
+        evidence["fresh_seeds"] = "failed" if failed else "passed"
+    failed.sort(key=lambda mismatch: mismatch.trial.size)
+    shown = [trial for trial in hearing.replays if trial.entry in subject.thunks]
+    replays = tuple(
+        f"{trial.case(op)}: Paddle {wire.decode(reply)}"
+        for trial, reply in zip(shown, subject.replies(shown), strict=True)
+    )
+    return Verdict(evidence, faults, tuple(failed), dict(counts), replays)
+
+
+def _unexercised(op: Op, trials: Sequence[Trial]) -> Iterator[str]:
+    """Overloads whose cases prove nothing, unless libtorch has no kernel for them on the CPU."""
+    answered = Counter(
+        trial.entry
+        for trial in trials
+        if trial.reply.startswith(wire.RETURNED) or b"Could not run 'aten::" in trial.reply[:64]
+    )
+    for overload in op.overloads:
+        if answered[op.entries.index(overload.functional.entries[0])] < FEWEST_RESULTS:
+            yield f"libtorch refuses nearly every case of `{overload.functional.name}`"

@@ -1,6 +1,7 @@
 """The bytes between Python and the C++ host (`templates/compat/driver/host.cc`).
 
-Numbers are 64 bits wide. Blobs, lists and whole messages start with their length.
+Numbers are 64 bits wide. Blobs, lists and whole messages start with their length. Cases and
+outcomes are kept in this form, and are read only where two replies differ.
 """
 
 import re
@@ -8,60 +9,90 @@ import signal
 import struct
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
+from pathlib import Path
 
 from runners.compat.aten import Entry
 from runners.compat.verify.outcome import Crashed, Observed, Outcome, Returned, Threw
-from runners.compat.verify.values import DTYPES, Case, DType, Shape, Tensor, Value
+from runners.compat.verify.values import (
+    CONSTANTS,
+    DTYPES,
+    Case,
+    Constant,
+    DType,
+    Shape,
+    Storage,
+    Tensor,
+    Value,
+)
 
-Tag = IntEnum("Tag", "NONE BOOL INT FLOAT TEXT LIST TENSOR DTYPE", start=0)
+Tag = IntEnum("Tag", "NONE BOOL INT FLOAT TEXT LIST TENSOR DTYPE CONSTANT", start=0)
 Status = IntEnum("Status", "RETURNED THREW CRASHED READY", start=0)
+
+_LOAD = -1
+_CODES = {dtype: code for code, dtype in enumerate(DTYPES)}
+
+
+@lru_cache(maxsize=256)
+def _format(count: int) -> struct.Struct:
+    return struct.Struct(f"={count}q")
 
 
 def _numbers(*values: int) -> bytes:
-    return struct.pack(f"={len(values)}q", *values)
+    return _format(len(values)).pack(*values)
 
 
-RESTART = _numbers(8, -1)
+RETURNED, THREW, CRASHED, READY = (_numbers(status) for status in Status)
+"""What a reply starts with."""
 
 
-def encode(case: Case, thunk: int, target: Entry) -> bytes:
-    """Ask for `case`'s arguments to be passed to `target`, which is thunk number `thunk`."""
-    storages, tensors = case.storages, case.tensors
-    parts = [_numbers(thunk, len(storages))]
+def head(thunk: int, request: bytes) -> bytes:
+    """What goes before a request, to have thunk number `thunk` run it."""
+    return _numbers(8 + len(request), thunk)
+
+
+def load(plugin: Path) -> bytes:
+    """Ask for a new worker process with this plugin."""
+    path = _numbers(len(bytes(plugin))) + bytes(plugin)
+    return head(_LOAD, path) + path
+
+
+def encode(case: Case) -> bytes:
+    storages, tensors, entry = case.storages, case.tensors, case.entry
+    parts = [_numbers(len(storages))]
     for storage in storages:
         parts += (_numbers(len(storage.data)), storage.data)
-    parts.append(_numbers(len(tensors)))
-    for tensor in tensors:
-        rank = len(tensor.sizes)
-        head = (storages.index(tensor.storage), DTYPES.index(tensor.dtype))
-        parts.append(_numbers(*head, rank, *tensor.sizes, rank, *tensor.strides, tensor.offset))
-    names = target.argument_names
-    parts += _value(tuple(case.arguments[name] for name in names), tensors)
-    mutated = [names.index(name) for name in target.mutated_names]
-    parts.append(_numbers(len(mutated), *mutated))
-    return b"".join([_numbers(sum(map(len, parts))), *parts])
+    numbers = [len(tensors)]
+    for t in tensors:
+        rank, home = len(t.sizes), storages.index(t.storage)
+        numbers += (home, _CODES[t.dtype], rank, *t.sizes, rank, *t.strides, t.offset)
+    numbers += (len(entry.mutated_names), *map(entry.slot_names.index, entry.mutated_names))
+    _value(tuple(map(case.arguments.__getitem__, entry.slot_names)), tensors, numbers)
+    return b"".join([*parts, _numbers(*numbers)])
 
 
-def _value(value: Value, tensors: Sequence[Tensor]) -> Iterator[bytes]:
+def _value(value: Value, tensors: Sequence[Tensor], numbers: list[int]) -> None:
     match value:
-        case None:
-            yield _numbers(Tag.NONE, 0)
-        case bool():
-            yield _numbers(Tag.BOOL, value)
-        case int():
-            yield _numbers(Tag.INT, value)
-        case float():
-            yield struct.pack("=qd", Tag.FLOAT, value)
-        case str():
-            yield _numbers(Tag.TEXT, len(value.encode())) + value.encode()
-        case DType():
-            yield _numbers(Tag.DTYPE, DTYPES.index(value))
         case Tensor():
-            yield _numbers(Tag.TENSOR, tensors.index(value))
+            numbers += (Tag.TENSOR, tensors.index(value))
+        case None:
+            numbers += (Tag.NONE, 0)
+        case bool():
+            numbers += (Tag.BOOL, value)
+        case int():
+            numbers += (Tag.INT, value)
         case tuple():
-            yield _numbers(Tag.LIST, len(value))
+            numbers += (Tag.LIST, len(value))
             for item in value:
-                yield from _value(item, tensors)
+                _value(item, tensors, numbers)
+        case float():
+            numbers += (Tag.FLOAT, *struct.unpack("=q", struct.pack("=d", value)))
+        case str():
+            numbers += (Tag.TEXT, len(value.encode()), *value.encode())
+        case DType():
+            numbers += (Tag.DTYPE, _CODES[value])
+        case Constant():
+            numbers += (Tag.CONSTANT, CONSTANTS.index(value))
 
 
 class _Reader:
@@ -70,40 +101,92 @@ class _Reader:
 
     def numbers(self, count: int) -> Shape:
         self._position += 8 * count
-        return struct.unpack_from(f"={count}q", self._data, self._position - 8 * count)
+        return _format(count).unpack_from(self._data, self._position - 8 * count)
 
     def number(self) -> int:
         return self.numbers(1)[0]
+
+    def sizes(self) -> Shape:
+        return self.numbers(self.number())
 
     def blob(self) -> bytes:
         size = self.number()
         self._position += size
         return self._data[self._position - size : self._position]
 
-    def tensor(self) -> Observed:
-        code = self.number()
-        sizes, strides = self.numbers(self.number()), self.numbers(self.number())
-        home, offset = self.numbers(2)
-        dtype = DTYPES[code] if code < len(DTYPES) else None
-        return Observed(dtype, sizes, strides, (home, offset) if home >= 0 else None, self.blob())
+    def value(self, tensors: Sequence[Tensor]) -> Value:
+        tag, number = self.numbers(2)
+        match tag:
+            case Tag.LIST:
+                return tuple(self.value(tensors) for _ in range(number))
+            case Tag.TEXT:
+                return bytes(self.numbers(number)).decode()
+            case Tag.FLOAT:
+                return float(struct.unpack("=d", _numbers(number))[0])
+            case Tag.TENSOR:
+                return tensors[number]
+            case Tag.DTYPE:
+                return DTYPES[number]
+            case Tag.CONSTANT:
+                return CONSTANTS[number]
+        return None if tag == Tag.NONE else bool(number) if tag == Tag.BOOL else number
+
+    def observed(self) -> tuple[Observed, ...]:
+        found = []
+        for _ in range(self.number()):
+            code, home, offset, rank = self.numbers(4)
+            layout = self.numbers(2 * rank)
+            dtype = DTYPES[code] if code < len(DTYPES) else None
+            place = (home, offset) if home >= 0 else None
+            found.append(Observed(dtype, layout[:rank], layout[rank:], place, self.blob()))
+        return tuple(found)
 
 
-def decode(data: bytes) -> Outcome | None:
-    """A reply without its length. `None` is the host saying that it is ready."""
-    reader = _Reader(data)
+def decode_case(request: bytes, entry: Entry) -> Case:
+    reader = _Reader(request)
+    storages = [Storage(reader.blob()) for _ in range(reader.number())]
+    tensors = []
+    for _ in range(reader.number()):
+        storage, code = reader.numbers(2)
+        layout = reader.sizes(), reader.sizes(), reader.number()
+        tensors.append(Tensor(DTYPES[code], storages[storage], *layout))
+    reader.sizes()
+    values = reader.value(tensors)
+    assert isinstance(values, tuple)
+    return Case(entry, dict(zip(entry.slot_names, values, strict=True)))
+
+
+def decode(reply: bytes) -> Outcome:
+    reader = _Reader(reply)
     match reader.number():
         case Status.RETURNED:
-            reference = reader.number()
-            tensors = tuple(reader.tensor() for _ in range(reader.number()))
-            if not all(tensor.whole for tensor in tensors):
+            results, references, mutated = reader.observed(), reader.sizes(), reader.observed()
+            if not all(tensor.whole for tensor in results + mutated):
                 return Crashed("its result has a shape and no memory for it")
             written = tuple(reader.blob() for _ in range(reader.number()))
-            return Returned(reference if reference >= 0 else None, tensors, written)
+            return Returned(results, references, mutated, written, bool(reader.number()))
         case Status.THREW:
             return Threw(_gist(reader.blob().decode(errors="replace")))
-        case Status.CRASHED:
-            return Crashed(_cause(reader.number()))
-    return None
+    return Crashed(_cause(reader.number()))
+
+
+def encode_returned(outcome: Returned) -> bytes:
+    """The reply that `decode` reads as this."""
+
+    def blob(data: bytes) -> bytes:
+        return _numbers(len(data)) + data
+
+    def observed(tensors: Sequence[Observed]) -> Iterator[bytes]:
+        yield _numbers(len(tensors))
+        for t in tensors:
+            code = _CODES[t.dtype] if t.dtype else len(DTYPES)
+            yield _numbers(code, *(t.home or (-1, 0)), len(t.sizes), *t.sizes, *t.strides)
+            yield blob(t.elements)
+
+    references = _numbers(len(outcome.references), *outcome.references)
+    parts = [RETURNED, *observed(outcome.results), references, *observed(outcome.mutated)]
+    parts += [_numbers(len(outcome.written)), *map(blob, outcome.written)]
+    return b"".join([*parts, _numbers(outcome.reshaped)])
 
 
 def _gist(message: str) -> str:

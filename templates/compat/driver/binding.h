@@ -12,6 +12,14 @@
 
 namespace opferry {
 
+// The orders of `DType` and `Constant` in values.py.
+constexpr at::ScalarType kScalarTypes[] = {
+    at::kBool, at::kByte, at::kChar,     at::kShort, at::kInt,
+    at::kLong, at::kHalf, at::kBFloat16, at::kFloat, at::kDouble};
+constexpr at::MemoryFormat kFormats[] = {
+    at::MemoryFormat::Contiguous, at::MemoryFormat::Preserve,
+    at::MemoryFormat::ChannelsLast, at::MemoryFormat::ChannelsLast3d};
+
 // Owns one converted argument until the call has returned.
 template <class T>
 struct Argument;
@@ -58,30 +66,34 @@ struct Argument<at::Scalar> {
 
 template <>
 struct Argument<at::ScalarType> {
-  // The order of `DType` in values.py.
-  static constexpr at::ScalarType kTypes[] = {
-      at::kBool, at::kByte, at::kChar,     at::kShort, at::kInt,
-      at::kLong, at::kHalf, at::kBFloat16, at::kFloat, at::kDouble};
-  explicit Argument(Value& from) : value(kTypes[from.integer]) {}
+  explicit Argument(Value& from) : value(kScalarTypes[from.integer]) {}
   at::ScalarType value;
 };
 
 template <>
-struct Argument<at::IntArrayRef> {
-  explicit Argument(Value& from) {
-    for (const Value& item : from.items) items.push_back(item.integer);
-    value = items;
-  }
-  std::vector<int64_t> items;
-  at::IntArrayRef value;
+struct Argument<at::MemoryFormat> {
+  explicit Argument(Value& from) : value(kFormats[from.integer]) {}
+  at::MemoryFormat value;
+};
+
+template <>
+struct Argument<at::Layout> {
+  explicit Argument(Value&) {}
+  at::Layout value = at::kStrided;
+};
+
+template <>
+struct Argument<at::Device> {
+  explicit Argument(Value&) {}
+  at::Device value = at::Device(at::kCPU);
 };
 
 template <class Optional, class T>
 struct OptionalArgument {
-  explicit OptionalArgument(Value& from) : present(from) {
-    if (from.tag != kNone) value = Optional(present.value);
+  explicit OptionalArgument(Value& from) {
+    if (from.tag != kNone) value = Optional(present.emplace(from).value);
   }
-  Argument<T> present;
+  std::optional<Argument<T>> present;
   Optional value;
 };
 
@@ -97,42 +109,112 @@ struct Argument<c10::OptionalArrayRef<T>>
                          c10::ArrayRef<T>>::OptionalArgument;
 };
 
+template <class T>
+struct Argument<std::vector<T>> {
+  explicit Argument(Value& from) {
+    for (Value& item : from.items) value.push_back(Argument<T>(item).value);
+  }
+  std::vector<T> value;
+};
+
+template <class T>
+struct Argument<c10::ArrayRef<T>> {
+  explicit Argument(Value& from) : items(from), value(items.value) {}
+  Argument<std::vector<T>> items;
+  c10::ArrayRef<T> value;
+};
+
+// The schema has four values in a row for it.
+template <>
+struct Argument<at::TensorOptions> {
+  template <class T>
+  static std::optional<T> part(Value& from) {
+    return Argument<std::optional<T>>(from).value;
+  }
+  explicit Argument(Value& from)
+      : value(at::TensorOptions()
+                  .dtype(part<at::ScalarType>((&from)[0]))
+                  .layout(part<at::Layout>((&from)[1]))
+                  .device(part<at::Device>((&from)[2]))
+                  .pinned_memory(part<bool>((&from)[3]))) {}
+  at::TensorOptions value;
+};
+
 // Makes a temporary's value an lvalue, for as long as the temporary lives.
 template <class T>
 auto& pass(Argument<T>&& argument) {
   return argument.value;
 }
 
-inline Value result(at::Tensor&& tensor) {
-  Value value;
-  value.tag = kTensor;
+inline void keep(Call& call, Tag tag, int64_t integer, double real = 0) {
+  call.results.push_back({tag, integer, real});
+}
+
+inline void keep(Call& call, bool value) { keep(call, kBool, value); }
+inline void keep(Call& call, int64_t value) { keep(call, kInt, value); }
+inline void keep(Call& call, int8_t value) { keep(call, kInt, value); }
+
+inline void keep(Call& call, at::ScalarType type) {
+  keep(call, kInt,
+       std::find(kScalarTypes, std::end(kScalarTypes), type) - kScalarTypes);
+}
+
+inline void keep(Call& call, const at::Scalar& value) {
 #if USE_PADDLE_API
-  value.tensor = tensor._PD_GetInner();
+  const auto type = compat::_PD_PhiDataTypeToAtenScalarType(value.dtype());
 #else
-  value.tensor = tensor;
+  const auto type = value.type();
 #endif
-  return value;
+  if (c10::isFloatingType(type)) return keep(call, kFloat, 0, value.to<double>());
+  keep(call, type == at::kBool ? kBool : kInt, value.to<int64_t>());
 }
 
-inline Value result(const at::Tensor& tensor) {
-  Value value = result(at::Tensor(tensor));
-  value.address = &tensor;
-  return value;
+inline void keep(Call& call, const at::Tensor& tensor) {
+  keep(call, kTensor, 0);
+#if USE_PADDLE_API
+  call.results.back().tensor = tensor._PD_GetInner();
+#else
+  call.results.back().tensor = tensor;
+#endif
+  call.results.back().address = &tensor;
 }
+
+inline void keep(Call& call, const std::vector<at::Tensor>& tensors) {
+  for (const at::Tensor& tensor : tensors) keep(call, tensor);
+}
+
+template <class... T>
+void keep(Call& call, const std::tuple<T...>& results) {
+  std::apply([&](const auto&... each) { (keep(call, each), ...); }, results);
+}
+
+using Slots = std::initializer_list<int>;
 
 template <class R, class... P, size_t... I>
-void apply(Call& call, R (*function)(P...), std::index_sequence<I...>) {
-  call.result =
-      result(function(pass(Argument<std::decay_t<P>>(call.arguments[I]))...));
-}
-
-template <class R, class... P, size_t... I>
-void apply(Call& call,
-           R (at::Tensor::*method)(P...) const,
+void apply(Call& call, R (*function)(P...), Slots slots,
            std::index_sequence<I...>) {
-  Argument<at::Tensor> self(call.arguments[0]);
-  call.result = result((self.value.*method)(
-      pass(Argument<std::decay_t<P>>(call.arguments[I + 1]))...));
+#define OPFERRY_ARGUMENTS(skipped) \
+  pass(Argument<std::decay_t<P>>(call.arguments[slots.begin()[I + skipped]]))...
+  if constexpr (std::is_void_v<R>) {
+    function(OPFERRY_ARGUMENTS(0));
+  } else {
+    keep(call, function(OPFERRY_ARGUMENTS(0)));
+  }
+}
+
+template <class R, class... P, size_t... I>
+void apply(Call& call, R (at::Tensor::*method)(P...) const, Slots slots,
+           std::index_sequence<I...>) {
+  Argument<at::Tensor> self(call.arguments[*slots.begin()]);
+  keep(call, (self.value.*method)(OPFERRY_ARGUMENTS(1)));
+}
+
+// libtorch has no method that is not const; Paddle's own code may.
+template <class R, class... P, size_t... I>
+void apply(Call& call, R (at::Tensor::*method)(P...), Slots slots,
+           std::index_sequence<I...>) {
+  Argument<at::Tensor> self(call.arguments[*slots.begin()]);
+  keep(call, (self.value.*method)(OPFERRY_ARGUMENTS(1)));
 }
 
 }  // namespace opferry

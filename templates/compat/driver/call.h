@@ -15,7 +15,17 @@ using Native = at::Tensor;
 #endif
 
 // The order of `Tag` in wire.py.
-enum Tag : int64_t { kNone, kBool, kInt, kFloat, kText, kList, kTensor, kDtype };
+enum Tag : int64_t {
+  kNone,
+  kBool,
+  kInt,
+  kFloat,
+  kText,
+  kList,
+  kTensor,
+  kDtype,
+  kConstant
+};
 
 struct Value {
   Tag tag = kNone;
@@ -30,7 +40,7 @@ struct Value {
 
 struct Call {
   std::vector<Value> arguments;
-  Value result;
+  std::vector<Value> results;
 };
 
 using Thunk = void (*)(Call&);

@@ -1,10 +1,14 @@
 // Runs cases from standard input through a plugin's thunks; wire.py has the
-// format. The cases run in a forked worker, so a crash costs one fork and not
-// a new start of the framework.
+// format. The cases run in a forked worker, so a crash or another plugin costs
+// one fork and not a new start of the framework.
 #include <dlfcn.h>
+#include <limits.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <utility>
 
 #include "tensors.h"
 
@@ -16,11 +20,20 @@ namespace opferry {
 namespace {
 
 enum Status : int64_t { kReturned, kThrew, kCrashed, kReady };
-constexpr int64_t kRestart = -1;
-constexpr int kRestartCode = 75, kEndCode = 76;
+constexpr int64_t kLoad = -1;
+constexpr int kLoadCode = 75, kEndCode = 76;
 constexpr unsigned kSecondsPerCase = 60;
 
 int replies;  // standard output, kept away from whatever the code prints
+
+// In shared memory, so that it outlives a worker. With a damaged heap, one can
+// die at any point, and each request must still get exactly one reply.
+struct State {
+  char plugin[PATH_MAX];
+  bool loading;
+  bool owes_reply;
+  int64_t unread;
+}* state;
 
 void read_all(char* to, size_t size) {
   for (ssize_t got; size; to += got, size -= got) {
@@ -30,18 +43,17 @@ void read_all(char* to, size_t size) {
 
 struct Request {
   Request() {
-    int64_t size;
-    read_all(reinterpret_cast<char*>(&size), sizeof size);
-    bytes.resize(size);
-    read_all(bytes.data(), size);
+    read_all(reinterpret_cast<char*>(&state->unread), sizeof state->unread);
+    state->owes_reply = true;
+    bytes.resize(state->unread);
+    read_all(bytes.data(), std::exchange(state->unread, 0));
   }
   std::string_view take(size_t size) {
     position += size;
     return std::string_view(bytes).substr(position - size, size);
   }
-  template <class T = int64_t>
-  T number() {
-    T value;
+  int64_t number() {
+    int64_t value;
     std::memcpy(&value, take(sizeof value).data(), sizeof value);
     return value;
   }
@@ -77,6 +89,7 @@ struct Reply {
       put = write(replies, bytes.data() + done, bytes.size() - done);
       if (put <= 0) _exit(kEndCode);
     }
+    state->owes_reply = false;
   }
   std::string bytes;
 };
@@ -96,8 +109,10 @@ class Case {
       const Sizes sizes = request.sizes(), strides = request.sizes();
       tensors_.push_back(storage.view(type, sizes, strides, request.number()));
     }
-    call_.arguments = value(request).items;
     mutated_ = request.sizes();
+    call_.arguments = value(request).items;
+    for (int64_t index : mutated_) collect(call_.arguments[index], targets_);
+    for (const Native& tensor : tensors_) before_.push_back(inspect(tensor));
   }
 
   Reply run(Thunk thunk) {
@@ -111,14 +126,18 @@ class Case {
       return Reply(kThrew).blob(error.what());
     }
     Reply reply(kReturned);
-    reply.number(returned_argument()).number(1 + mutated_.size());
-    describe(call_.result.tensor, reply);
-    for (int64_t index : mutated_) describe(call_.arguments[index].tensor, reply);
+    reply.number(call_.results.size());
+    for (const Value& result : call_.results) describe(result, reply);
+    reply.number(call_.results.size());
+    for (const Value& result : call_.results) reply.number(reference(result));
+    reply.number(targets_.size());
+    for (const Value* target : targets_) describe(*target, reply);
     reply.number(inputs_.size());
     for (const Input& input : inputs_) {
       const auto now = input.now();
       reply.blob(now == input.content ? std::string_view() : now);
     }
+    reply.number(reshaped());
     return reply;
   }
 
@@ -137,29 +156,54 @@ class Case {
   Value value(Request& request) {
     Value value;
     value.tag = static_cast<Tag>(request.number());
-    if (value.tag == kFloat) {
-      value.real = request.number<double>();
-    } else if (value.tag == kText) {
-      value.text = request.blob();
-    } else {
-      value.integer = request.number();
-    }
+    value.integer = request.number();
+    std::memcpy(&value.real, &value.integer, sizeof value.real);
     if (value.tag == kTensor) value.tensor = tensors_[value.integer];
+    for (int64_t i = 0; value.tag == kText && i < value.integer; ++i) {
+      value.text.push_back(request.number());
+    }
     for (int64_t i = 0; value.tag == kList && i < value.integer; ++i) {
       value.items.push_back(this->value(request));
     }
     return value;
   }
 
-  int64_t returned_argument() const {
+  static void collect(const Value& value, std::vector<const Value*>& tensors) {
+    if (value.tag == kTensor) tensors.push_back(&value);
+    for (const Value& item : value.items) collect(item, tensors);
+  }
+
+  int64_t reference(const Value& result) const {
     for (int64_t index : mutated_) {
-      if (call_.arguments[index].address == call_.result.address) return index;
+      const void* address = call_.arguments[index].address;
+      if (address && address == result.address) return index;
     }
     return -1;
   }
 
-  void describe(const Native& tensor, Reply& reply) const {
-    const View view = inspect(tensor);
+  bool reshaped() const {
+    for (size_t i = 0; i < tensors_.size(); ++i) {
+      const auto is_it = [&](const Value* value) { return value->integer == i; };
+      if (std::any_of(targets_.begin(), targets_.end(), is_it)) continue;
+      const View was = before_[i], now = inspect(tensors_[i]);
+      if (std::tie(was.dtype, was.sizes, was.strides, was.data) !=
+          std::tie(now.dtype, now.sizes, now.strides, now.data)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static View of_number(const Value& value) {
+    const auto* integer = reinterpret_cast<const char*>(&value.integer);
+    if (value.tag == kBool) return {0, 1, {}, {}, integer};
+    if (value.tag == kInt) return {5, 8, {}, {}, integer};
+    return {9, 8, {}, {}, reinterpret_cast<const char*>(&value.real)};
+  }
+
+  void describe(const Value& value, Reply& reply) const {
+    const View view =
+        value.tag == kTensor ? inspect(value.tensor) : of_number(value);
     int64_t home = -1, offset = 0;
     for (size_t i = 0; view.data && i < inputs_.size(); ++i) {
       const Input& input = inputs_[i];
@@ -171,21 +215,33 @@ class Case {
     }
     std::string elements;
     if (view.data) gather(view, 0, view.data, elements);
-    reply.number(view.dtype).sizes(view.sizes).sizes(view.strides);
-    reply.number(home).number(offset).blob(elements);
+    reply.number(view.dtype).number(home).number(offset).sizes(view.sizes);
+    for (size_t i = 0; i < view.sizes.size(); ++i) reply.number(view.strides.at(i));
+    reply.blob(elements);
   }
 
   std::vector<Input> inputs_;
   std::vector<Native> tensors_;
+  std::vector<View> before_;
   Sizes mutated_;
+  std::vector<const Value*> targets_;
   Call call_;
 };
 
-[[noreturn]] void work(const Thunk* thunks) {
+[[noreturn]] void work() {
+  void* library = *state->plugin ? dlopen(state->plugin, RTLD_NOW) : nullptr;
+  if (std::exchange(state->loading, false)) {
+    library ? Reply(kReady).send() : Reply(kThrew).blob(dlerror()).send();
+  }
+  const auto* thunks = static_cast<const Thunk*>(dlsym(library, "opferry_thunks"));
   while (true) {
     Request request;
     const int64_t thunk = request.number();
-    if (thunk == kRestart) _exit(kRestartCode);
+    if (thunk == kLoad) {
+      state->plugin[request.blob().copy(state->plugin, PATH_MAX - 1)] = 0;
+      state->loading = true;
+      _exit(kLoadCode);
+    }
     alarm(kSecondsPerCase);
     // The case is freed before the reply goes, as that is when a damaged heap
     // tends to show.
@@ -198,7 +254,7 @@ class Case {
 }  // namespace
 }  // namespace opferry
 
-int main(int, char** argv) {
+int main() {
   using namespace opferry;
   replies = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -206,26 +262,25 @@ int main(int, char** argv) {
   setrlimit(RLIMIT_CORE, &no_core_files);
 #if USE_PADDLE_API
   static const paddle::InitPhi init;
+  // A program's first tensor comes from the API, which sets the device up.
+  paddle::experimental::full({1}, 0);
 #endif
-  void* plugin = dlopen(argv[1], RTLD_NOW);
-  if (!plugin) {
-    Reply(kThrew).blob(dlerror()).send();
-    _exit(1);
-  }
-  const auto* thunks = static_cast<const Thunk*>(dlsym(plugin, "opferry_thunks"));
-  Reply(kReady).send();
-  while (true) {
+  state = static_cast<State*>(mmap(nullptr, sizeof(State), PROT_READ | PROT_WRITE,
+                                   MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  for (int code = 0; code != kEndCode;) {
     const pid_t worker = fork();
     if (worker < 0) _exit(1);
-    if (worker == 0) work(thunks);
+    if (worker == 0) work();
     int status;
     waitpid(worker, &status, 0);
-    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    if (code == kEndCode) _exit(0);
-    if (code == kRestartCode) {
-      Reply(kReady).send();
-    } else {
+    code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    if (code != kEndCode && code != kLoadCode && state->owes_reply) {
+      std::string skipped(std::exchange(state->unread, 0), 0);
+      read_all(skipped.data(), skipped.size());
+      // A plugin that crashes as it loads must not be loaded again.
+      if (std::exchange(state->loading, false)) *state->plugin = 0;
       Reply(kCrashed).number(WIFSIGNALED(status) ? WTERMSIG(status) : 0).send();
     }
   }
+  _exit(0);
 }

@@ -47,13 +47,16 @@ class Storage {
 };
 
 inline View inspect(const Native& tensor) {
+  if (!tensor.defined()) return {std::size(kTypes)};
   const auto* dense = dynamic_cast<const phi::DenseTensor*>(tensor.impl().get());
   if (!dense) throw std::logic_error("the result is not a dense tensor");
   return {std::find(kTypes, std::end(kTypes), dense->dtype()) - kTypes,
           static_cast<int64_t>(phi::SizeOf(dense->dtype())),
           common::vectorize(dense->dims()),
           common::vectorize(dense->strides()),
-          dense->numel() ? static_cast<const char*>(dense->data()) : nullptr};
+          dense->numel() > 0 && dense->initialized()
+              ? static_cast<const char*>(dense->data())
+              : nullptr};
 }
 
 #else
@@ -79,6 +82,7 @@ class Storage {
 };
 
 inline View inspect(const Native& tensor) {
+  if (!tensor.defined()) return {std::size(kTypes)};
   return {std::find(kTypes, std::end(kTypes), tensor.scalar_type()) - kTypes,
           tensor.element_size(),
           tensor.sizes().vec(),

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from runners.compat.bench import Bench
 from runners.compat.toolchain import Toolchain
 from runners.machine import Machine
 from tests.support.checkouts import wheel_tree
@@ -20,3 +21,9 @@ def toolchain(machine):
 @pytest.fixture(scope="session")
 def wheel():
     return wheel_tree()
+
+
+@pytest.fixture(scope="module")
+def bench(toolchain):
+    with Bench(toolchain) as bench:
+        yield bench

@@ -6,17 +6,19 @@ import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 from runners.compat.aten import find_op
-from runners.compat.verify.oracle import Oracle
+from runners.compat.verify import wire
+from runners.compat.verify.forms import first_case
+from runners.compat.verify.opinfo import opinfo_drafts
 from runners.compat.verify.outcome import Threw
 from runners.compat.verify.seeded import beyond_reach
 from runners.compat.verify.values import DTYPES, DType, row_major
 
 
-@pytest.fixture(scope="module", params=["maximum", "argmax"])
-def judged(request, toolchain):
+@pytest.fixture(scope="module", params=["maximum", "argmax", "gather"])
+def judged(request, bench):
     op = find_op(request.param)
-    oracle = Oracle(op, toolchain)
-    return op, oracle, [trial.case for trial in oracle.trials if trial.case.source == "seeded"]
+    trials = bench.oracle.trials(op)
+    return op, trials, [trial.case(op) for trial in trials if trial.source == "seeded"]
 
 
 def test_every_entry_meets_every_dtype(judged):
@@ -41,37 +43,69 @@ def test_every_dtype_meets_every_kind_of_tensor(judged):
     assert any(np.isnan(x).any() for x in floats) and any(np.isinf(x).any() for x in floats)
 
 
-def test_bad_arguments_are_among_the_cases(judged):
-    op, oracle, _ = judged
-    complaint = "must match the size" if op.name == "maximum" else "out of range"
-    thrown = [trial.expected for trial in oracle.trials if isinstance(trial.expected, Threw)]
-    assert any(complaint in outcome.message for outcome in thrown)
+def test_bad_arguments_are_among_the_cases_and_are_the_lesser_part(judged):
+    op, trials, _ = judged
+    complaint = {"maximum": "must match the size", "argmax": "out of range"}
+    thrown = [trial.expected for trial in trials if isinstance(trial.expected, Threw)]
+    assert any(complaint.get(op.name, "out of bounds") in outcome.message for outcome in thrown)
+    assert len(thrown) < len(trials) / 2
 
 
-def test_no_opinfo_sample_that_cpp_can_spell_is_left_out(judged):
-    op, oracle, _ = judged
-    (info,) = [i for i in op_db if i.name == op.name]
-    dtypes = {getattr(torch, dtype.name) for dtype in DTYPES}
-    usable = dtypes & set(info.supported_dtypes("cpu"))
-    samples = [s for dtype in usable for s in info.sample_inputs("cpu", dtype)]
-    if info.reference_inputs_func:
-        samples += [s for dtype in usable for s in info.reference_inputs("cpu", dtype)]
-    if info.error_inputs_func:
-        samples += [error.sample_input for error in info.error_inputs("cpu")]
+def test_a_case_reads_back_as_it_was_sent(judged):
+    op, trials, _ = judged
+    assert all(wire.encode(trial.case(op)) == trial.request for trial in trials)
+    answers = [trial for trial in trials if trial.reply.startswith(wire.RETURNED)]
+    assert all(wire.encode_returned(trial.expected) == trial.reply for trial in answers)
+
+
+def test_only_an_out_form_that_contradicts_its_function_is_amended(judged, bench):
+    assert "amended" not in {trial.source for trial in judged[1]}
+    op = find_op("narrow_copy")
+    amended = [trial for trial in bench.oracle.trials(op) if trial.source == "amended"]
+    assert amended
+    for trial in amended:
+        case = trial.case(op)
+        self_, dim, start, length, out = case.arguments.values()
+        right = np.take(self_.array, range(start, start + length), dim)
+        assert not out.contiguous
+        assert trial.expected.results[0].elements == right.tobytes()
+        assert bench.oracle.ask(op, [case], "seeded")[0].reply != trial.reply
+
+
+@pytest.mark.parametrize("name", ["maximum", "argmax"])
+def test_no_opinfo_sample_that_cpp_can_spell_is_left_out(name, bench):
+    op = find_op(name)
+    dtypes, samples = {getattr(torch, dtype.name) for dtype in DTYPES}, []
+    for info in (i for i in op_db if name in (i.name, *(alias.name for alias in i.aliases))):
+        usable = dtypes & set(info.supported_dtypes("cpu"))
+        samples += [s for dtype in usable for s in info.sample_inputs("cpu", dtype)]
+        if info.reference_inputs_func:
+            samples += [s for dtype in usable for s in info.reference_inputs("cpu", dtype)]
+        if info.error_inputs_func:
+            samples += [error.sample_input for error in info.error_inputs("cpu")]
     spellable = [
         s for s in samples if all(getattr(x, "dtype", None) in dtypes for x in (s.input, *s.args))
     ]
-    trials = [*oracle.trials, *oracle.large_trials()]
-    ours = [t for t in trials if t.case.source == "opinfo" and t.case.entry == op.entries[0]]
-    assert len(ours) == len(spellable) > 100
+    requests = [wire.encode(first_case(*pair)) for pair in opinfo_drafts(op)]
+    trials = [*bench.oracle.trials(op), *bench.oracle.large_trials(op)]
+    assert len(requests) == len(spellable) > 100
+    assert {*requests} <= {trial.request for trial in trials}
 
 
-def test_fresh_cases_depend_on_the_seed_and_on_nothing_else(judged):
-    _, oracle, _ = judged
-    first, again, other = ([str(t.case) for t in oracle.fresh_trials(s)[:200]] for s in (1, 1, 2))
+def test_fresh_cases_depend_on_the_seed_and_on_nothing_else(judged, bench):
+    op, *_ = judged
+    first, again, other = ([t.request for t in bench.oracle.fresh_trials(op, s)] for s in (1, 1, 2))
     assert first == again != other
 
 
-def test_an_op_that_the_verifier_cannot_judge_is_turned_away_with_the_reason():
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("einsum", "`str equation`"),
+        ("poisson", "distribution"),
+        ("record_stream", "writes nothing"),
+    ],
+)
+def test_an_op_that_the_verifier_cannot_judge_is_turned_away_with_the_reason(name, reason):
     assert beyond_reach(find_op("add")) is None
-    assert "Tensor?[] indices" in beyond_reach(find_op("index"))
+    assert reason in beyond_reach(find_op(name))

@@ -49,6 +49,7 @@ def recorded(text, name="sin", date=TODAY):
         "pcat_test": "test/A.cpp",
         "examples": [],
         "throws": False,
+        "random": False,
         "repair": False,
         "cases": {"opinfo": 1, "seeded": 2, "fresh": 3},
         "notes": [],

@@ -7,19 +7,17 @@ import pytest
 from runners.compat.aten import find_op
 from runners.compat.emit import tests
 from runners.compat.emit.examples import examples
-from runners.compat.emit.harness import Harness
-from runners.compat.emit.headers import with_op
+from runners.compat.emit.harness import Harness, Source
+from runners.compat.emit.headers import with_ops
 from runners.compat.tree import Tree
-from runners.compat.verify.oracle import Oracle
 from tests.support.authoring import rule_code
 
 HEADER = "paddle/phi/api/include/compat/ATen/ops/sigmoid.h"
 
 
 @pytest.fixture(scope="module")
-def calls(toolchain):
-    with Oracle(find_op("sigmoid"), toolchain).driver() as torch:
-        return examples(find_op("sigmoid"), torch)
+def calls(bench):
+    return examples(bench, find_op("sigmoid"))
 
 
 @pytest.fixture(scope="module")
@@ -28,11 +26,20 @@ def pcat_test(calls):
 
 
 @pytest.fixture(scope="module")
-def wrong(wheel, calls):
+def faults(bench, wheel, calls, pcat_test):
+    """Of several tests in one program, on a sigmoid that is tanh."""
     op = find_op("sigmoid")
-    tree = with_op(wheel, op, rule_code(op, "floating"), 2026)
+    tree = with_ops(wheel, {op: rule_code(op, "floating")}, 2026)
     header = tree.text(HEADER).replace("experimental::sigmoid", "experimental::tanh")
-    return tree.with_texts({HEADER: header, "test.cc": tests.gtest(op, calls, 2026)})
+    sources = [
+        Source("crash.cc", "Crash", "TEST(Crash, Case) { std::abort(); }\n"),
+        Source("gtest.cc", tests.gtest_suite(op), tests.gtest(op, calls, 2026)),
+        Source("pcat.cpp", "SigmoidTest", pcat_test),
+        Source("silent.cpp", "Silent", "TEST(Silent, Case) { g_custom_param.get(); }\n"),
+        Source("right.cc", "Right", "TEST(Right, Case) { EXPECT_EQ(at::ones({2}).numel(), 2); }\n"),
+    ]
+    paddle = bench.overlaid(tree.with_texts({HEADER: header}))
+    return Harness(bench, paddle, Tree({})).faults(sources)
 
 
 def test_the_pcat_test_follows_pcats_checklist(pcat_test, calls):
@@ -47,31 +54,33 @@ def test_the_pcat_test_follows_pcats_checklist(pcat_test, calls):
     assert pcat_test.count("createFile()") == 1
     assert pcat_test.count("openAppend()") == len(calls) - 1
     assert "what()" not in pcat_test and "c10::Error" not in pcat_test
-    selves = [call.arguments["self"] for call in calls]
-    assert {(), (2, 3), (100, 100), (2, 0), (1, 1, 1)} <= {tensor.sizes for tensor in selves}
+    selves = [call.case.arguments["self"] for call in calls]
+    assert {(), (2, 3), (100, 100), (2, 0), (1, 1)} <= {tensor.sizes for tensor in selves}
     assert {"float32", "float64", "int32", "int64"} <= {tensor.dtype.name for tensor in selves}
-    assert {call.entry for call in calls} == set(find_op("sigmoid").entries)
+    assert {call.case.entry for call in calls} == set(find_op("sigmoid").entries)
 
 
 def test_no_printed_float_lies_near_a_rounding_boundary(calls):
-    results = [call.expected.tensors[0] for call in calls]
+    results = [call.expected.results[0] for call in calls]
     values = {float(v) for r in results if r.dtype.name == "float32" for v in r.array.flat}
     assert len(values) > 10
     assert all(f"{v * (1 - 1e-7):f}" == f"{v * (1 + 1e-7):f}" for v in values)
 
 
-def test_the_gtest_fails_on_wrong_code(toolchain, wrong):
-    (fault,) = Harness(toolchain, wrong, Tree({})).gtest_faults("test.cc")
+def test_the_gtest_fails_on_wrong_code(faults):
+    (fault,) = faults["gtest.cc"]
     assert "ATenSigmoidTest.SmallShape" in fault and "EmptyTensor" not in fault
 
 
-def test_the_pcat_test_differs_on_wrong_code(toolchain, wrong, pcat_test):
-    pcat = Tree({}).with_texts({"T.cpp": pcat_test})
-    (fault,) = Harness(toolchain, wrong, pcat).pcat_faults("T.cpp")
+def test_the_pcat_test_differs_on_wrong_code(faults):
+    (fault,) = faults["pcat.cpp"]
     assert "prints differently" in fault and "-ScalarTensor 0 1 " in fault
 
 
-def test_two_tests_that_print_nothing_do_not_match(toolchain, wheel):
-    pcat = Tree({}).with_texts({"T.cpp": "TEST(Silent, Case) {}\n"})
-    (fault,) = Harness(toolchain, wheel, pcat).pcat_faults("T.cpp")
-    assert "1 cases wrote 0 lines" in fault
+def test_two_tests_that_print_nothing_do_not_match(faults):
+    assert "1 cases wrote 0 lines" in faults["silent.cpp"][0]
+
+
+def test_a_crash_fails_its_own_test_and_no_other(faults):
+    assert "exit code -6" in faults["crash.cc"][0]
+    assert faults["right.cc"] == []

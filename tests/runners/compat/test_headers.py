@@ -3,13 +3,15 @@
 import pytest
 
 from runners.compat.aten import find_op
-from runners.compat.emit.headers import with_op
-from runners.compat.emit.style import format_faults, lint_faults
+from runners.compat.author.recipes import recipe_path
+from runners.compat.emit.headers import with_ops
+from runners.compat.emit.proofs import style_faults
+from runners.compat.emit.style import format_faults
 from runners.compat.survey import survey
 from runners.compat.tree import Tree
 from runners.machine import MachineError
 from runners.protocol.paths import ADAPTERS, COMPAT, STRING_VIEW, TENSOR_BODY
-from tests.support.authoring import rule_code
+from tests.support.authoring import recipe_code, rule_code
 from tests.support.checkouts import develop_tree
 
 ABS = f"{COMPAT}/ATen/ops/abs.h"
@@ -17,17 +19,23 @@ ABS = f"{COMPAT}/ATen/ops/abs.h"
 
 def written(tree, name):
     op = find_op(name)
-    return with_op(tree, op, rule_code(op), 2031)
+    code = recipe_code(op) if recipe_path(op, None) else rule_code(op)
+    return with_ops(tree, {op: code}, 2031)
 
 
-@pytest.mark.parametrize("name", ["abs", "add", "div", "lt", "sum", "argmax", "flip", "permute"])
+def style(base, tree):
+    """What clang-format and cpplint say of the changed files."""
+    found = style_faults(base, tree, tree.changed_since(base), licence=True)
+    return [fault for files in found.values() for faults in files.values() for fault in faults]
+
+
+@pytest.mark.parametrize("name", ["abs", "add", "div", "lt", "sum", "flip", "to", "full", "item"])
 def test_both_layouts_get_every_signature_in_clean_style(name, wheel):
     for base in (wheel, develop_tree()):
         tree = written(base, name)
         assert survey(find_op(name), tree).faults == ()
-        assert format_faults(base, tree) == []
         assert written(tree, name) == tree
-    assert lint_faults(base, tree, licence=True) == []
+    assert style(base, tree) == []
 
 
 def test_only_the_older_layout_repeats_names_in_torch(wheel):
@@ -82,10 +90,11 @@ def test_the_style_checks_blame_only_what_is_new(wheel):
     base = wheel.with_texts({ABS: wheel.text(ABS) + "long   theirs;\n\n"})
     clean = base.with_texts({ABS: base.text(ABS) + "int ours;\n"})
     messy = base.with_texts({ABS: base.text(ABS) + "short   ours;\n"})
-    assert format_faults(base, clean) == lint_faults(base, clean, licence=True) == []
-    assert format_faults(base, messy) == [f"clang-format would change {ABS}"]
-    assert "C type short" in "".join(lint_faults(base, messy, licence=True))
+    assert style(base, clean) == []
+    formatting, lint = style(base, messy)
+    assert formatting == f"clang-format would change {ABS}"
+    assert "C type short" in lint
 
 
 def test_the_format_is_the_one_that_paddles_own_headers_have(wheel):
-    assert format_faults(Tree({}), Tree({TENSOR_BODY: wheel.files[TENSOR_BODY]})) == []
+    assert format_faults(Tree({}), wheel, [TENSOR_BODY]) == {TENSOR_BODY: []}

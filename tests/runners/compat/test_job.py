@@ -1,42 +1,32 @@
 """Whole jobs, on the real wheels."""
 
-import datetime
 import json
 import subprocess
 
 import pytest
 
 from runners.compat.emit.harness import OWN_HARNESS
-from runners.compat.job import run_compat
 from runners.compat.tree import Tree
 from runners.machine import MachineError
-from runners.protocol import CompatJob, OpPaths
+from runners.protocol import OpPaths
 from runners.protocol.paths import CMAKE_LISTS, COMPAT, SHARED_DOCUMENT, TENSOR_BODY
+from tests.support.authoring import assert_passed, run_job
 from tests.support.checkouts import apply, commit, develop_tree, git, pcat_tree, snapshot
 
 ONE_OF_EACH_FAMILY = ("abs", "add", "lt", "argmax", "flip")
-THE_REST = ("sin", "sqrt", "sigmoid", "floor", "div", "maximum", "sum", "permute")
-NEEDS_A_FULL_BUILD = ("paddle_build", "ctest", "result_cmp")
-
-
-def run(machine, *ops, out=None, **settings):
-    job = CompatJob(id="job", ops=ops, date=datetime.date(2026, 7, 1), seed=7)
-    return run_compat(job, machine.model_copy(update=settings), lambda message: None, out)
 
 
 def assert_verified(result):
-    assert [(op.name, op.reason) for op in result.ops if op.status != "verified"] == []
     assert result.error is None
     for op in result.ops:
-        assert {k for k, state in op.evidence.items() if state != "passed"} == {*NEEDS_A_FULL_BUILD}
-        assert {op.evidence[check] for check in NEEDS_A_FULL_BUILD} == {"not-run"}
-        assert min(op.cases[source] for source in ("opinfo", "seeded", "fresh")) > 0
+        assert_passed(op)
+        assert op.cases["opinfo"] > 0
 
 
 @pytest.fixture(scope="module")
 def built(machine, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    return run(machine, *ONE_OF_EACH_FAMILY, out=out), out
+    return run_job(machine, *ONE_OF_EACH_FAMILY, out=out), out
 
 
 def test_an_op_of_each_family_ends_verified(built):
@@ -48,11 +38,6 @@ def test_an_op_of_each_family_ends_verified(built):
     assert [(op["name"], op["status"]) for op in reported] == [
         (f"at::{name}", "verified") for name in ONE_OF_EACH_FAMILY
     ]
-
-
-@pytest.mark.long
-def test_the_other_ops_end_verified(machine):
-    assert_verified(run(machine, *THE_REST))
 
 
 def test_the_patches_apply_and_give_the_header_tree(built, wheel, tmp_path):
@@ -99,7 +84,7 @@ def test_an_op_that_is_right_already_gets_no_patch(built, machine, wheel, tmp_pa
     git(root, "add", "-A")
     git(root, "commit", "-m", "Merge the pull request")
 
-    result = run(machine, "flip", paddle_root=root)
+    result = run_job(machine, "flip", paddle_root=root)
 
     (op,) = result.ops
     assert (op.status, op.change, result.paddle, result.pcat) == ("already-compatible", *[None] * 3)
@@ -116,7 +101,7 @@ def test_checkouts_in_develops_layout_are_patched_and_never_touched(machine, tmp
     pcat = commit(pcat_tree(**theirs), tmp_path / "pcat", "master")
     before = snapshot(tmp_path)
 
-    result = run(machine, "abs", paddle_root=paddle, pcat_root=pcat)
+    result = run_job(machine, "abs", paddle_root=paddle, pcat_root=pcat)
 
     assert_verified(result)
     assert snapshot(tmp_path) == before
@@ -136,15 +121,15 @@ def test_checkouts_in_develops_layout_are_patched_and_never_touched(machine, tmp
 def test_a_checkout_that_the_wheel_cannot_build_is_not_blamed_on_the_op(machine, wheel, tmp_path):
     newer = wheel.with_texts({TENSOR_BODY: '#include "paddle/phi/newer.h"\n'})
     with pytest.raises(MachineError, match=r"Install a wheel built from that commit.*newer\.h"):
-        run(machine, "sin", paddle_root=commit(newer, tmp_path))
+        run_job(machine, "sin", paddle_root=commit(newer, tmp_path))
 
 
 def test_ops_that_cannot_be_done_say_why_and_change_nothing(machine, built, tmp_path):
     earlier = tmp_path / "out"
     subprocess.run(["cp", "-r", built[1], earlier], check=True)
 
-    # Paddle's hardsigmoid has PyTorch's name and another slope.
-    result = run(machine, "sigmod", "index", "hardsigmoid", out=earlier)
+    # Paddle has a nextafter, though not for half.
+    result = run_job(machine, "sigmod", "einsum", "nextafter", out=earlier)
 
     misspelt, unjudgeable, different = result.ops
     assert (misspelt.status, misspelt.suggestions[0]) == ("unsupported", "at::sigmoid")

@@ -5,14 +5,14 @@ from runners.protocol.paths import COMPAT, TENSOR_BODY
 
 def test_the_wheel_has_one_of_the_six_entries_of_abs(wheel):
     found = survey(find_op("abs"), wheel)
-    assert [str(entry) for entry in found.callable] == ["at::abs(Tensor)"]
+    assert [str(entry) for entry in found.callable.values()] == ["at::abs(Tensor)"]
     assert "`at::Tensor::abs_()` is missing" in found.faults
 
 
 def test_an_op_without_a_header_is_found_in_the_class(wheel):
     found = survey(find_op("permute"), wheel)
     assert [path for path, _ in found.found] == [TENSOR_BODY]
-    assert [str(entry) for entry in found.callable] == ["at::Tensor::permute(IntArrayRef)"]
+    assert [str(entry) for entry in found.callable.values()] == ["at::Tensor::permute(IntArrayRef)"]
 
 
 def test_a_header_that_functions_h_omits_is_a_fault(wheel):
@@ -21,7 +21,8 @@ def test_a_header_that_functions_h_omits_is_a_fault(wheel):
 
 def test_a_method_that_is_not_const_is_not_libtorchs(wheel):
     found = survey(find_op("slice"), wheel)
-    assert found.found and not found.callable
+    assert [entry.const for entry in found.callable.values()] == [False]
+    assert any("other types or constness" in fault for fault in found.faults)
 
 
 def test_comments_and_other_namespaces_declare_nothing(wheel):

@@ -3,32 +3,47 @@
 import pytest
 
 from runners.compat.aten import find_op
-from runners.compat.emit.headers import with_op
-from runners.compat.verify.verifier import Verifier
+from runners.compat.author.code import Code
+from runners.compat.emit.headers import with_ops
+from runners.compat.verify import verifier
 from runners.protocol import OpPaths
-from tests.support.authoring import rule_code
+from tests.support.authoring import recipe_code, rule_code
 
-RIGHT = {"maximum": (), "permute": ("every_dim",), "sigmoid": ("floating",)}
-PERMUTE = "const auto axes ="
+RIGHT = {
+    "maximum": rule_code,
+    "permute": recipe_code,
+    "sigmoid": lambda op: rule_code(op, "floating"),
+    "zeros": recipe_code,
+}
+PERMUTE = "return compat::_PD_Permute("
 
 
 @pytest.fixture
-def judge(toolchain, wheel):
+def judge(bench, wheel):
     def judge(name, *changes):
         op, path = find_op(name), OpPaths(name).header
-        tree = with_op(wheel, op, rule_code(op, *RIGHT[name]), 2026)
+        tree = with_ops(wheel, {op: RIGHT[name](op)}, 2026)
         header = tree.text(path)
         for old, new in changes:
             assert old in header
             header = header.replace(old, new)
-        return Verifier(op, toolchain).judge(tree.with_texts({path: header}), seed=1)
+        tree = tree.with_texts({path: header})
+        return verifier.judge(bench, [verifier.Hearing(op, 1)], tree, bench.overlaid(tree))[op]
 
     return judge
 
 
 def kinds(verdict):
     assert not verdict.accepted
-    return {mismatch.kind for _, mismatch in verdict.failed}
+    return {mismatch.kind for mismatch in verdict.failed}
+
+
+def first_finding(verdict, name):
+    return verdict.findings(find_op(name))[0]
+
+
+def failed_cases(verdict, name):
+    return [mismatch.trial.case(find_op(name)) for mismatch in verdict.failed]
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -44,37 +59,37 @@ def test_a_lost_promotion(judge):
     assert verdict.evidence["libtorch"] == "failed"
     assert "fresh_seeds" not in verdict.evidence
     # The case to show is the smallest: two tensors without dims.
-    assert {tensor.sizes for tensor in verdict.failed[0][0].case.tensors} == {()}
+    assert {tensor.sizes for tensor in failed_cases(verdict, "maximum")[0].tensors} == {()}
 
 
 def test_a_copy_in_place_of_a_view(judge):
-    verdict = judge("permute", ("return result;", "return paddle::experimental::assign(result);"))
+    verdict = judge("permute", ("_PD_Permute(self,", "_PD_Permute(self.clone(),"))
     assert kinds(verdict) == {"aliasing"}
-    assert "Paddle gives new memory" in verdict.findings[0]
+    assert "Paddle gives new memory" in first_finding(verdict, "permute")
 
 
 def test_a_missing_throw(judge):
-    verdict = judge("sigmoid", ("compat::_PD_CheckNoOverlap(out, {self});", ""))
+    verdict = judge("sigmoid", ("compat::_PD_CheckNoPartialOverlap(out, {self});", ""))
     assert kinds(verdict) == {"throw"}
-    assert "on shared memory: libtorch throws" in verdict.findings[0]
+    assert "on shared memory: libtorch throws" in first_finding(verdict, "sigmoid")
 
 
-def test_a_crash_fails_its_own_case_and_no_other(judge, toolchain):
+def test_a_crash_fails_its_own_case_and_no_other(judge, bench):
     crash = "if (self.dim() == 7) *static_cast<volatile int*>(nullptr) = 0;\n"
     verdict = judge("permute", (PERMUTE, crash + PERMUTE))
 
     assert kinds(verdict) == {"crash"}
-    assert "crashes (SIGSEGV)" in verdict.findings[0]
-    trials = Verifier(find_op("permute"), toolchain).oracle.trials
+    assert "crashes (SIGSEGV)" in first_finding(verdict, "permute")
+    trials = bench.oracle.trials(find_op("permute"))
     assert sum(verdict.cases.values()) == len(trials)
-    assert {len(trial.case.arguments["self"].sizes) for trial, _ in verdict.failed} == {7}
+    assert {len(c.arguments["self"].sizes) for c in failed_cases(verdict, "permute")} == {7}
 
 
 def test_a_crash_that_earlier_cases_brought_on_is_not_blamed_on_its_case(judge):
     damage = "static int calls = 0;\nif (++calls == 300) std::abort();\n"
     verdict = judge("permute", (PERMUTE, damage + PERMUTE))
     assert kinds(verdict) == {"crash"}
-    assert "passes alone" in verdict.findings[0]
+    assert "passes alone" in first_finding(verdict, "permute")
 
 
 def test_a_lost_layout_and_an_out_that_is_rebound_instead_of_written(judge):
@@ -83,9 +98,9 @@ def test_a_lost_layout_and_an_out_that_is_rebound_instead_of_written(judge):
     assert {"layout", "aliasing"} <= kinds(verdict)
 
 
-def test_code_that_is_right_only_on_the_known_cases(judge, toolchain):
-    trials = Verifier(find_op("permute"), toolchain).oracle.trials
-    known = {t.case.arguments["self"].sizes for t in trials}
+def test_code_that_is_right_only_on_the_known_cases(judge, bench):
+    trials = bench.oracle.trials(find_op("permute"))
+    known = {t.case(find_op("permute")).arguments["self"].sizes for t in trials}
     listed = ", ".join(f"{{{str(sizes)[1:-1]}}}" for sizes in known if len(sizes) == 8)
     cheat = (
         f"const std::vector<std::vector<int64_t>> known = {{{listed}}};\n"
@@ -101,4 +116,19 @@ def test_a_method_that_is_declared_and_never_defined(judge):
     renamed = ("Tensor::permute(at::IntArrayRef dims) const", "unused(at::IntArrayRef dims)")
     verdict = judge("permute", renamed, ("at::permute(*this, dims)", "{}"))
     assert not verdict.accepted
-    assert "undefined symbol" in verdict.findings[0]
+    assert "undefined symbol" in first_finding(verdict, "permute")
+
+
+def test_a_factory_that_ignores_the_dtype_or_leaves_memory_as_it_was(judge):
+    assert "dtype" in kinds(judge("zeros", ("_PD_Empty(size, options)", "_PD_Empty(size, {})")))
+    unfilled = ("compat::_PD_Fill(", "[](auto tensor, auto) { return tensor; }(")
+    assert kinds(judge("zeros", unfilled)) == {"values"}
+
+
+def test_an_op_cannot_pass_by_always_throwing(bench, wheel):
+    # Without an accelerator, libtorch refuses every case.
+    op = find_op("pin_memory")
+    code = Code("test", {op.forms[0]: 'PD_THROW("no");'})
+    tree = with_ops(wheel, {op: code}, 2026)
+    verdict = verifier.judge(bench, [verifier.Hearing(op, 1)], tree, bench.overlaid(tree))[op]
+    assert verdict.faults == ("libtorch refuses nearly every case of `pin_memory`",)

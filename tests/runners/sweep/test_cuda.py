@@ -32,6 +32,7 @@ def test_a_checkouts_ops_come_with_the_files_that_define_their_kernels(tmp_path)
         "cuda/Calls.cu": "// REGISTER_DISPATCH(composite_stub, &k)\nvoid f() { roll_cuda(x); }",
         "cuda/Triu.cu": "TORCH_IMPL_FUNC(triu_cuda)(const Tensor& self) {}",
         "cuda/Sinc.cu": "namespace at {\nREGISTER_DISPATCH(\n    sinc_stub, &sinc_kernel)\n}",
+        "cuda/Helper.cu": "__device__ inline int untraced(int a) { return a; }",
         "ufunc/add.h": "",
     }
     write_files(tmp_path / NATIVE, files)

@@ -9,8 +9,9 @@
 namespace paddle_api_test {
 
 struct ThreadSafeParam {
+  void set(const std::string& to) { value = to; }  // before any test runs
   std::string get() const { return value; }
-  std::string value;  // set before any test runs
+  std::string value;
 };
 
 class FileManerger {

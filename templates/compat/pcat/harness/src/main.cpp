@@ -12,7 +12,7 @@ static const paddle::InitPhi init_phi;
 paddle_api_test::ThreadSafeParam g_custom_param;
 
 int main(int argc, char** argv) {
-  g_custom_param.value = std::filesystem::path(argv[0]).filename() += ".txt";
+  g_custom_param.set(std::filesystem::path(argv[0]).filename() += ".txt");
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

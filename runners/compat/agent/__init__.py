@@ -1,0 +1,1 @@
+"""The third author: a coding agent that the operator configures."""

@@ -1,0 +1,105 @@
+"""The agent's rounds on one op: it writes a recipe, and hears what the verifier made of it."""
+
+import subprocess
+import time
+from pathlib import Path
+
+from runners.compat.agent.brief import brief
+from runners.compat.agent.sandbox import confined, require_sandbox
+from runners.compat.aten import Op, all_ops
+from runners.compat.author.proposals import Proposal, propose
+from runners.compat.author.recipes import SHIPPED, BadRecipe, read_recipe
+from runners.compat.campaign import Campaign
+from runners.compat.emit.support import with_support
+from runners.compat.tree import Tree
+from runners.compat.verify.seeded import beyond_reach
+from runners.compat.work import Work
+from runners.protocol.paths import COMPAT, SUPPORT
+
+BRIEF = "BRIEF.md"
+
+
+class _Refused(Exception):
+    """The round gave no recipe to judge."""
+
+
+def let_agent_try(campaign: Campaign, op: Op) -> None:
+    """For an op that the other authors left or lost."""
+    work, machine = campaign.works[op], campaign.machine
+    if not work.lost or beyond_reach(op):
+        return
+    require_sandbox(campaign.bench.scratch())
+    author = f"agent ({Path(machine.agent_command[0]).name})"
+    seconds, recipe = machine.agent_minutes * 60, ""
+    for number in range(1, machine.agent_rounds + 1):
+        campaign.progress(f"{op.api}: the coding agent's round {number} of {machine.agent_rounds}")
+        folder, started = campaign.bench.scratch(), time.monotonic()
+        try:
+            try:
+                path = _round(campaign, work, folder, recipe, seconds)
+            finally:
+                seconds -= time.monotonic() - started
+            code, recipe = read_recipe(op, path, author), path.read_text(encoding="utf-8-sig")
+        except (_Refused, BadRecipe) as refusal:
+            work.end("failed", f"The coding agent's round {number} was refused: {refusal}")
+        else:
+            # It has read cases that the last seed drew.
+            work.proposal, work.refuting, work.seed = Proposal.of(op, code), (), work.seed + 1
+            work.reopen()
+            campaign.carry([op])
+        if not work.lost or seconds <= 0:
+            return
+
+
+def _round(campaign: Campaign, work: Work, folder: Path, recipe: str, seconds: float) -> Path:
+    machine, name = campaign.machine, f"{work.op.name}.cc"
+    given = _worktree(campaign, work, recipe)
+    for path, data in given.files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    readable = [*machine.agent_files, *filter(None, [machine.pytorch_root])]
+    readable.append(campaign.bench.toolchain.wheel_include)
+    command = confined(machine.agent_command, folder, readable, network=machine.agent_network)
+    try:
+        # Its output is not kept, as it may hold the agent's key.
+        quiet = subprocess.DEVNULL
+        done = subprocess.run(
+            command, input=given.files[BRIEF], stdout=quiet, stderr=quiet, timeout=seconds
+        )
+    except subprocess.TimeoutExpired:
+        raise _Refused(f"its {machine.agent_minutes:g} minutes ran out.") from None
+    changed = [
+        path
+        for path in given.files
+        if path != name and not _holds(folder / path, given.files[path])
+    ]
+    if changed:
+        raise _Refused(f"it may write only {name}, and it changed {', '.join(changed[:5])}.")
+    if done.returncode:
+        raise _Refused(f"its command ended with code {done.returncode}.")
+    if (folder / name).is_symlink() or not (folder / name).is_file():
+        raise _Refused(f"it wrote no {name}.")
+    return folder / name
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    plain = path.is_file() and not path.is_symlink() and path.stat().st_size == len(data)
+    return plain and path.read_bytes() == data
+
+
+def _worktree(campaign: Campaign, work: Work, recipe: str) -> Tree:
+    """Paddle's compat layer and its tests as the job has them, and the shipped recipes."""
+    toolchain, machine = campaign.bench.toolchain, campaign.machine
+    shared = [path.removeprefix(f"{COMPAT}/") for path in SUPPORT]
+    tree = with_support(campaign.tree(campaign.works.values()), shared, campaign.date.year)
+    authored = (op for op in all_ops() if op != work.op and not beyond_reach(op))
+    others = [
+        op.name for op in authored if isinstance(propose(op, toolchain.wheel_include), Proposal)
+    ]
+    findings = [
+        *filter(None, [work.reason]),
+        *(work.before.findings(work.op) if work.before else ()),
+    ]
+    texts = {f"recipes/{path.name}": path.read_text(encoding="utf-8") for path in SHIPPED.iterdir()}
+    texts[BRIEF] = brief(work.op, toolchain.wheel_include, machine.pytorch_root, others, findings)
+    return tree.with_texts(texts | ({f"{work.op.name}.cc": recipe} if recipe else {}))

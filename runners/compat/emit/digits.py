@@ -1,0 +1,41 @@
+"""Whether six printed decimals of libtorch's results would survive another right kernel."""
+
+import numpy as np
+
+from runners.compat.verify.outcome import Observed, Outcome, Returned
+from runners.compat.verify.values import Array, DType
+
+NARROW = (DType.float16, DType.bfloat16)
+
+
+def unstable_digits(outcome: Outcome, in_double: Outcome) -> int:
+    """`in_double` is the same call with doubles for half and bfloat16."""
+    if not isinstance(outcome, Returned) or not isinstance(in_double, Returned):
+        return 0
+    pairs = zip(
+        outcome.mutated or outcome.results, in_double.mutated or in_double.results, strict=False
+    )
+    with np.errstate(all="ignore"):
+        return sum(_unstable(result, exact) for result, exact in pairs)
+
+
+def _unstable(result: Observed, exact: Observed) -> int:
+    if result.dtype is DType.float32:
+        values = np.unique(result.array)
+        inexact = values[_inexact(values)]
+        slack = np.maximum(2 * np.spacing(abs(inexact)), 1e-7).astype(np.float64)
+        low, high = (np.round((inexact + sign * slack) * 1e6) for sign in (-1, 1))
+        # Nearly 0 prints with a sign.
+        return int(np.count_nonzero((low != high) | (low == 0)))
+    if result.dtype in NARROW and exact.dtype is DType.float64 and result.sizes == exact.sizes:
+        # Any kernel that computes in float and rounds once then gives libtorch's value.
+        slack = 3e-7 * (1 + abs(exact.array)) * _inexact(exact.array)
+        ends = ((exact.array + sign * slack).astype(result.dtype.numpy) for sign in (-1, 1))
+        low, high, got = (np.round(x.astype(np.float64) * 1e6) for x in (*ends, result.array))
+        return int(np.count_nonzero(np.isfinite(got) & ((low != got) | (high != got))))
+    return 0
+
+
+def _inexact(values: Array) -> Array:
+    """A short binary fraction comes from exact arithmetic, which leaves no room to differ."""
+    return np.asarray(np.isfinite(values) & (values * 1024 != np.round(values * 1024)))

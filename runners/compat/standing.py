@@ -1,0 +1,90 @@
+"""Every public op: whether the compat layer has it right, and who could write it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from runners.compat.aten import Op, all_ops
+from runners.compat.author.proposals import Proposal, propose
+from runners.compat.author.recipes import BadRecipe
+from runners.compat.bench import Bench
+from runners.compat.start import compat_tree, prepare
+from runners.compat.survey import survey
+from runners.compat.toolchain import Toolchain
+from runners.compat.tree import Tree
+from runners.compat.verify import verifier
+from runners.compat.verify.seeded import beyond_reach
+from runners.compat.workers import Broke, Workers, results
+from runners.machine import Machine, MachineError
+from runners.protocol import Environment
+
+__all__ = ["Standing", "compat_tree", "standings"]
+
+State = Literal["missing", "wrong", "compatible", "unjudged"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    state: State
+    author: str | None
+    """`rules`, `recipe` or `alias`."""
+    judgeable: bool
+    """The verifier has cases for it, so a coding agent could try."""
+    tags: frozenset[str]
+    spellings: frozenset[str]
+    findings: tuple[str, ...]
+
+
+def standings(
+    machine: Machine,
+    paddle_base: str | None,
+    progress: Callable[[str], None],
+    *,
+    judge: bool = True,
+) -> tuple[Environment, list[Standing]]:
+    toolchain, tree = Toolchain.find(machine), compat_tree(machine, paddle_base)
+    progress("Reading ATen's ops and the compat layer")
+    ops = all_ops()
+    present = [op for op in ops if survey(op, tree).found]
+    verdicts = {}
+    if judge:
+        judgeable = [op for op in present if not beyond_reach(op)]
+        progress(f"Verifying the {len(judgeable)} ops that the compat layer has")
+        verdicts = _verdicts(toolchain, tree, judgeable)
+
+    def standing(op: Op) -> Standing:
+        verdict, judgeable = verdicts.get(op), not beyond_reach(op)
+        state: State = "unjudged" if op in present else "missing"
+        if verdict:
+            state = "compatible" if verdict.accepted else "wrong"
+        return Standing(
+            name=op.api,
+            state=state,
+            author=_author(op, toolchain, machine) if judgeable else None,
+            judgeable=judgeable,
+            tags=op.tags,
+            spellings=frozenset(entry.name for entry in op.entries),
+            findings=verdict.findings(op) if verdict else (),
+        )
+
+    return toolchain.environment, [standing(op) for op in ops]
+
+
+def _verdicts(toolchain: Toolchain, tree: Tree, ops: list[Op]) -> dict[Op, verifier.Verdict]:
+    seed = secrets.randbits(32)
+    with Bench(toolchain) as bench, Workers(toolchain) as workers:
+        prepare(bench, tree)
+        task = partial(verifier.judge, tree=tree, paddle=bench.overlaid(tree))
+        found = results(workers.start(task, {op: verifier.Hearing(op, seed) for op in ops}))
+        return {op: verdict for op, verdict in found if not isinstance(verdict, Broke)}
+
+
+def _author(op: Op, toolchain: Toolchain, machine: Machine) -> str | None:
+    try:
+        proposal = propose(op, toolchain.wheel_include, machine.recipes_dir)
+    except BadRecipe as error:
+        raise MachineError(str(error)) from error
+    return proposal.candidates[0].author.split()[0] if isinstance(proposal, Proposal) else None

@@ -1,0 +1,52 @@
+"""Cases in which libtorch's `out` form contradicts libtorch's own function.
+
+Some of its kernels ignore the strides of `out`, and leave it unwritten or scrambled. No port should
+copy that, so such a case still runs, and must give the function's values.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from runners.compat.aten import Op
+from runners.compat.verify import wire
+from runners.compat.verify.compare import first_far
+from runners.compat.verify.outcome import Returned
+from runners.compat.verify.traits import RESIZING, UNINITIALIZED
+from runners.compat.verify.trial import Trial
+from runners.compat.verify.values import Case, Tensor
+
+
+def amended(op: Op, case: Case, trial: Trial, functional: Trial) -> Trial:
+    """`functional` has the same inputs. Any other trial comes back as it is."""
+    out = case.arguments.get("out")
+    if not isinstance(out, Tensor) or out.contiguous or not out.numel or 0 in out.strides:
+        return trial
+    shared = sum(tensor.storage is out.storage for tensor in case.tensors) > 1
+    if shared or out is case.arguments.get("self") or op.random:
+        return trial
+    given, function = trial.expected, functional.expected
+    if not isinstance(given, Returned) or not isinstance(function, Returned):
+        return trial
+    (result,), (right,) = given.results, function.results
+    fits = (right.dtype, right.sizes) == (out.dtype, out.sizes) == (result.dtype, result.sizes)
+    if not fits or op.name in UNINITIALIZED | RESIZING:
+        return trial
+    if first_far(right.elements, result.elements, out.dtype) is None:
+        return trial
+    result = replace(result, elements=right.elements)
+    memory = _written(out, right.elements)
+    pairs = zip(case.storages, given.written, strict=True)
+    written = tuple(memory if storage is out.storage else now for storage, now in pairs)
+    outcome = replace(given, results=(result,), mutated=(result,), written=written)
+    return trial._replace(source="amended", reply=wire.encode_returned(outcome))
+
+
+def _written(out: Tensor, elements: bytes) -> bytes:
+    """The memory behind `out`, once it holds these."""
+    bits = np.dtype(f"u{out.dtype.numpy.itemsize}")
+    memory = np.frombuffer(out.storage.data, bits).copy()
+    strides = [stride * bits.itemsize for stride in out.strides]
+    view = np.lib.stride_tricks.as_strided(memory[out.offset :], out.sizes, strides)
+    view[...] = np.frombuffer(elements, bits).reshape(out.sizes)
+    return memory.tobytes()

@@ -1,0 +1,59 @@
+"""Facts about ATen's ops that their schemas and tags leave out."""
+
+from runners.compat.aten import Op, Overload
+from runners.compat.verify.values import Value
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_UNTAGGED_POINTWISE = _names("""
+    absolute arccos arccosh arcsin arcsinh arctan arctan2 arctanh clip divide fix floor_divide
+    greater greater_equal hardswish isclose isreal less less_equal log_sigmoid multiply negative
+    not_equal rsub special_digamma special_erf special_erfc special_erfinv special_exp2
+    special_expit special_expm1 special_gammaln special_i0 special_log1p special_logit
+    special_ndtr special_psi special_round special_sinc special_xlogy subtract true_divide where
+""")
+_LAID_OUT = _names("""
+    contiguous empty empty_like empty_strided fill flip fliplr flipud full_like new_empty_strided
+    ones_like rand_like randn_like resize resize_as to type_as zero zeros_like
+""")
+_ACCUMULATING = _names("""
+    addbmm addmm addmv addr baddbmm bmm cross cumprod cumsum dot index_add index_put inner
+    linalg_cross linalg_matmul log_softmax logsumexp matmul mm mv nanmean scatter_add softmax
+    special_log_softmax special_logsumexp special_softmax trace vdot
+""")
+UNINITIALIZED = _names("empty empty_like empty_strided new_empty new_empty_strided")
+"""The values of their results mean nothing."""
+RESIZING = _names("resize resize_as")
+"""Only the values that were there before mean something."""
+FILLING = _names("fill zero")
+"""Their result is defined even in a tensor that overlaps itself."""
+
+_CHOICES: dict[str, tuple[Value, ...]] = {
+    "approximate": ("none", "tanh"),
+    "indexing": ("ij", "xy"),
+    "rounding_mode": (None, "trunc", "floor"),
+    "scatter reduce": ("add", "multiply"),
+}
+
+
+def is_pointwise(op: Op, overload: Overload) -> bool:
+    return overload.pointwise or op.name in _UNTAGGED_POINTWISE
+
+
+def layout_is_judged(op: Op, overload: Overload) -> bool:
+    """Whether a new result must have libtorch's strides. A view's always must."""
+    return is_pointwise(op, overload) or op.name in _LAID_OUT
+
+
+def accumulates(op: Op, overload: Overload) -> bool:
+    """Its float results depend on the order of adding, unless the arithmetic is exact."""
+    by_tag = "reduction" in op.tags and not overload.pointwise
+    return by_tag or op.name in _ACCUMULATING or "reduce" in overload.types
+
+
+def choices_for(op: Op, argument: str) -> tuple[Value, ...]:
+    """The values of a string that selects an algorithm. Each gets all the cases."""
+    return _CHOICES.get(f"{op.name} {argument}", _CHOICES.get(argument, ()))

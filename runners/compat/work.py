@@ -1,0 +1,87 @@
+"""Where one op stands in a job, and the report that follows from it."""
+
+from dataclasses import dataclass, field
+
+from runners.compat.aten import Op
+from runners.compat.author.code import Code
+from runners.compat.author.proposals import Proposal
+from runners.compat.emit.record import Record
+from runners.compat.verify.trial import Trial
+from runners.compat.verify.verifier import Verdict
+from runners.protocol import CHECKS, CheckState, KernelFault, OpReport, Status
+
+PARTIAL = (
+    "It is random, so its dtype, shape, range, errors and distribution were judged, and not its "
+    "values. It draws from Paddle's default generator, and throws when it is given another."
+)
+AMENDED = (
+    "In the `amended` cases, libtorch's `out` form ignores the strides of `out` and contradicts "
+    "its own function. This code writes the function's values."
+)
+
+
+def evidence(ran: dict[str, CheckState]) -> dict[str, CheckState]:
+    return {check: ran.get(check, "not-run") for check in CHECKS}
+
+
+@dataclass(eq=False)
+class Work:
+    op: Op
+    seed: int
+    proposal: Proposal | str
+    """Or why no author has one."""
+    before: Verdict | None = None
+    """On what the compat layer had."""
+    status: Status | None = None
+    reason: str | None = None
+    code: Code | None = None
+    refuting: tuple[Trial, ...] = ()
+    """What earlier code failed, beyond the known cases."""
+    verdict: Verdict | None = None
+    checks: dict[str, CheckState] = field(default_factory=dict)
+    record: Record | None = None
+    document: str | None = None
+
+    @property
+    def needs(self) -> tuple[Op, ...]:
+        writes = self.status != "already-compatible"
+        return self.proposal.needs if writes and isinstance(self.proposal, Proposal) else ()
+
+    @property
+    def lost(self) -> bool:
+        return self.status in ("failed", "unsupported")
+
+    def end(self, status: Status, reason: str | None = None) -> None:
+        self.status, self.reason = status, reason
+        if self.lost:
+            self.code = self.record = self.document = None
+
+    def reopen(self) -> None:
+        """Forget every result that other code would change."""
+        self.status = self.reason = self.verdict = self.record = self.document = None
+        self.checks = {}
+
+    def report(self, kernel_faults: tuple[KernelFault, ...]) -> OpReport:
+        assert self.status
+        untouched = self.before if not self.checks else None
+        latest, code = self.verdict or untouched, self.code
+        ran = (latest.evidence if latest else {}) | self.checks
+        tried = self.proposal.candidates[0] if isinstance(self.proposal, Proposal) else None
+        amended = [AMENDED] if latest and "amended" in latest.cases else []
+        return OpReport(
+            name=self.op.api,
+            status=self.status,
+            evidence=evidence(ran),
+            change=("repair" if self.before else "add") if code else None,
+            author=tried.author if tried and self.status != "already-compatible" else None,
+            adaptations=(*(note.english for note in code.notes), *amended) if code else (),
+            signatures=tuple(map(str, self.op.entries)),
+            cases=latest.cases if latest else {},
+            seed=self.seed if "fresh_seeds" in ran else None,
+            before=self.before.findings(self.op) if self.before else (),
+            after=latest.replays if latest and code else (),
+            kernel_faults=kernel_faults,
+            needs=tuple(op.api for op in self.needs),
+            reason=PARTIAL if self.status == "partial" else self.reason,
+            document=self.document,
+        )

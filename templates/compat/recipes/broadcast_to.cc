@@ -1,0 +1,5 @@
+// `expand`, as a function.
+// `expand` 的函数形式
+
+// == *
+return self.expand(size);

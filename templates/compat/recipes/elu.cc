@@ -1,0 +1,17 @@
+// Uses `expm1` below 0. Half and bfloat16 round once, at the end.
+// 负半轴使用 `expm1`；half / bfloat16 只在最后舍入一次
+
+// == *
+namespace api = paddle::experimental;
+compat::_PD_CheckFloating("elu", self.scalar_type());
+compat::_PD_Compute compute({}, self.scalar_type(), {self});
+compute.use_float();
+const auto x = compute.input(self);
+for (const at::Scalar& number : {alpha, scale, input_scale})
+  compat::_PD_CheckFits(number, compute.wide_type());
+const auto factor = compute.constant(scale);
+const auto below =
+    api::multiply(api::expm1(api::multiply(x, compute.constant(input_scale))),
+                  api::multiply(compute.constant(alpha), factor));
+return compute.pointwise_output(compat::_PD_Where(
+    api::less_than(x, compute.constant(0)), below, api::multiply(x, factor)));

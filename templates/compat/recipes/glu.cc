@@ -1,0 +1,19 @@
+// One half times the `sigmoid` of the other. Half and bfloat16 round once, at the end.
+// 前一半乘以后一半的 `sigmoid`；half / bfloat16 只在最后舍入一次
+
+// == *
+TORCH_CHECK(self.dim() > 0, "glu does not support 0-dimensional tensors");
+dim = compat::_PD_WrapDim(dim, self.dim());
+const int64_t half = self.size(dim) / 2;
+TORCH_CHECK(2 * half == self.size(dim),
+            "Halving dimension must be even, but dimension ",
+            dim,
+            " is size ",
+            self.size(dim));
+compat::_PD_CheckFloating("glu", self.scalar_type());
+compat::_PD_Compute compute({}, self.scalar_type(), {self});
+compute.use_float();
+const at::Tensor x = compute.input(self);
+return compute.output(
+    at::mul(compat::_PD_Slice(x, dim, 0, half),
+            at::sigmoid(compat::_PD_Slice(x, dim, half, half))));

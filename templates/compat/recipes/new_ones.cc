@@ -1,0 +1,5 @@
+// `ones`, with the input's dtype and device unless told otherwise.
+// 调用 `ones`，默认沿用输入的 dtype 与设备
+
+// == *
+return at::ones(size, compat::_PD_OptionsLike(self, options));

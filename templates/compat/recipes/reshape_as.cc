@@ -1,0 +1,5 @@
+// `reshape`, with the other tensor's sizes.
+// 以另一个 tensor 的形状调用 `reshape`
+
+// == *
+return at::reshape(self, other.sizes());

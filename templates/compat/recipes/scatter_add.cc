@@ -1,0 +1,5 @@
+// `scatter`, adding.
+// 以 `add` 方式调用 `scatter`
+
+// == *
+return at::scatter(self, dim, index, src, "add");

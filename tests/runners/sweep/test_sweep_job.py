@@ -1,0 +1,39 @@
+"""`opferry sweep` with the real runner, on the real wheels."""
+
+import json
+
+import pytest
+
+from tests.support.processes import opferry
+
+
+def swept(*arguments, cwd):
+    done = opferry("sweep", "--json", *arguments, cwd=cwd)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_an_extension_is_told_what_the_wheel_lacks(tmp_path):
+    source = "auto f(at::Tensor x) { AT_ERROR(); return at::sin(x).cos_() + torch::cat({x}); }"
+    (tmp_path / "f.cpp").write_text(source)
+
+    found = swept("--for", "f.cpp", "--no-judge", cwd=tmp_path)
+
+    assert [(op["name"], op["state"], op["spellings"]) for op in found["ops"]] == [
+        ("at::cos", "missing", ["Tensor::cos_"]),
+        ("at::sin", "missing", ["at::sin"]),
+    ]
+    assert all(op["author"] for op in found["ops"])
+    assert [(op["name"], op["state"]) for op in found["present"]] == [("at::cat", "unjudged")]
+    assert [use["name"] for use in found["names"]] == ["AT_ERROR", "Tensor::operator+"]
+
+
+@pytest.mark.long
+def test_the_wheels_wrong_ops_are_found_among_the_missing(tmp_path):
+    found = swept(cwd=tmp_path)
+
+    ops = {op["name"]: op for op in found["ops"]}
+    assert (ops["at::sum"]["state"], ops["at::mT"]["state"]) == ("wrong", "missing")
+    assert ops["at::sum"]["findings"]
+    assert sum(found["counts"].values()) > 800
+    assert "at::roll" in [op["name"] for op in found["ascend"]["ops"]]
