@@ -182,6 +182,8 @@ class Settings(BaseSettings):
     demand_file: Location | None = None
     ascend_root: Location | None = None
 
+    triage_rules_file: Location | None = None
+
     runner_command: Annotated[
         tuple[str, ...], NoDecode, BeforeValidator(_words), Field(min_length=1)
     ] = COMMAND

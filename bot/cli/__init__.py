@@ -12,10 +12,11 @@ from bot.cli.run import run
 from bot.cli.serve import serve
 from bot.cli.sweep import sweep
 from bot.cli.terminal import complain
+from bot.cli.triage import triage
 from bot.errors import BadInput, Problem
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (run, serve, compat, sweep, doctor):
+for command in (run, serve, compat, sweep, triage, doctor):
     app.command()(command)
 
 

@@ -1,0 +1,95 @@
+"""Log rules: the shipped ones, and an operator's own."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import re2
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from bot.errors import BadInput
+
+SHIPPED = Path(__file__).with_name("rules.toml")
+MAX_RULES_BYTES = 256 * 1024
+
+Verdict = Literal["real", "flaky", "process", "unknown"]
+Role = Literal[Verdict, "symptom", "ignore", "recovered", "step", "output", "failed"]
+_Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+def _options() -> Any:
+    """Over bytes, so that a log need not be text. No match spans two lines."""
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1
+    options.never_nl, options.never_capture, options.log_errors = True, True, False
+    options.max_mem = 64 << 20
+    return options
+
+
+def compiled(pattern: str) -> Any:
+    return re2.compile(f"(?m){pattern}".encode(), _options())
+
+
+def compiled_set(patterns: Sequence[str]) -> Any:
+    """Says which of them match, in one pass."""
+    together = re2.Set.SearchSet(_options())
+    for pattern in patterns:
+        together.Add(pattern.encode())
+    together.Compile()
+    return together
+
+
+class Rule(BaseModel):
+    """docs/triage.md says what each role means."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    role: Annotated[Role, _Word]
+    kind: Annotated[str, _Word, Field(pattern=r"^[a-z0-9-]{1,40}$")]
+    patterns: tuple[str, ...] = Field(min_length=1)
+
+    @field_validator("patterns")
+    @classmethod
+    def _usable(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            try:
+                everywhere = compiled(pattern).search(b"")
+            except re2.error as error:
+                cause = error.args[0].decode(errors="replace")
+                raise ValueError(f"{pattern!r} is no RE2 pattern: {cause}") from None
+            if everywhere:
+                raise ValueError(f"{pattern!r} matches an empty line")
+        return patterns
+
+    @property
+    def pattern(self) -> str:
+        return "|".join(f"(?:{pattern})" for pattern in self.patterns)
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    rule: tuple[Rule, ...] = ()
+
+
+def load_rules(own: Path | None = None) -> Sequence[Rule]:
+    """In the order in which they claim a line: an operator's come first."""
+    return [rule for path in (own, SHIPPED) if path for rule in _read(path)]
+
+
+def _read(path: Path) -> tuple[Rule, ...]:
+    try:
+        if path.stat().st_size > MAX_RULES_BYTES:
+            raise BadInput(f"{path} is over {MAX_RULES_BYTES} bytes")
+        return _File.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig"))).rule
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8; save it in that encoding") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"Cannot read {path}: {error}") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+        raise BadInput(
+            f"In {path}, {place}: {fault['msg'].removeprefix('Value error, ')}"
+        ) from None

@@ -1,0 +1,96 @@
+"""Finding the lines of a log that rules match, in bounded memory and linear time."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO, NamedTuple
+
+from bot.errors import BadInput
+from bot.triage.rules import Rule, compiled, compiled_set
+
+CHUNK_BYTES = 1 << 20
+MAX_LINE_BYTES = 1 << 16
+"""A longer line is read as several."""
+SHOWN_CHARACTERS = 400
+
+# Rules see a line after these are gone, so they need not mention them.
+_COLOUR = re.compile(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+_SHOWN_ESCAPE = b"^[["
+"""How `gh run view --log` writes the start of a colour code."""
+_PREFIX = re.compile(
+    rb"(?:[^\t]*\t[^\t]*\t(?=\S{4,7}-\d\d-))?"  # gh's job and step
+    rb"(?:\xef\xbb\xbf)?"
+    rb"(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*Z?\]? ?)?"
+)
+_START = re.compile(r"^((?:\(\?i\))?)\^")
+_AFTER_A_STAMP = r"(?:^|\xbf|\d[Z\]]? ?)"
+"""A looser `_PREFIX`. Each line that it finds is matched again without its prefix."""
+
+
+class Hit(NamedTuple):
+    line: int
+    rule: Rule
+    raw: bytes
+
+    @property
+    def text(self) -> str:
+        """Without what would act on a terminal."""
+        decoded = self.raw.decode(errors="replace")
+        return "".join(c if c.isprintable() else " " for c in decoded).strip()
+
+
+class Scanner:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = [(rule, compiled(rule.pattern)) for rule in rules]
+        self._which = compiled_set([rule.pattern for rule in rules])
+        self._any = compiled("|".join(f"(?:{pattern})" for pattern in search_patterns(rules)))
+        self.lines = 0
+        """How many the last scan has read."""
+
+    def hits(self, log: BinaryIO) -> Iterator[Hit]:
+        self.lines = 0
+        for chunk in _chunks(log):
+            end = 0
+            while match := self._any.search(chunk, end):
+                start = chunk.rfind(b"\n", 0, match.start()) + 1
+                stop = chunk.find(b"\n", match.end()) + 1 or len(chunk)
+                self.lines += chunk.count(b"\n", end, stop)
+                end = stop
+                yield from self._line(chunk[start:stop])
+            self.lines += chunk.count(b"\n", end)
+
+    def _line(self, raw: bytes) -> Iterator[Hit]:
+        """The first rule that matches claims a line. It may mark its step as failed too."""
+        prefix = _PREFIX.match(raw)
+        line = raw[prefix.end() if prefix else 0 :].rstrip()
+        matching = [self._rules[number] for number in sorted(self._which.Match(line) or ())]
+        marks = [pair for pair in matching[1:] if pair[0].role == "failed"]
+        for rule, pattern in matching[:1] + marks:
+            if rule.role != "ignore":
+                far = len(line) > SHOWN_CHARACTERS
+                start = max(pattern.search(line).start() - SHOWN_CHARACTERS // 2, 0) if far else 0
+                yield Hit(self.lines, rule, line[start : start + SHOWN_CHARACTERS])
+
+
+def search_patterns(rules: Sequence[Rule]) -> list[str]:
+    """For whole chunks, where a line still starts with its timestamp."""
+    wanted = (pattern for rule in rules if rule.role != "ignore" for pattern in rule.patterns)
+    return [_START.sub(lambda match: match[1] + _AFTER_A_STAMP, pattern) for pattern in wanted]
+
+
+def _chunks(log: BinaryIO) -> Iterator[bytes]:
+    """Whole lines without colours, with LF for CRLF and for a progress bar's lone CR."""
+    first = True
+    while chunk := log.read(CHUNK_BYTES):
+        chunk += log.readline(MAX_LINE_BYTES)
+        if first and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise BadInput("The log is UTF-16; save it as UTF-8")
+        first = False
+        # Looking for one byte is many times quicker than a replacement that finds nothing.
+        if b"^" in chunk:
+            chunk = chunk.replace(_SHOWN_ESCAPE, b"\x1b[")
+        if b"\x1b" in chunk:
+            chunk = _COLOUR.sub(b"", chunk)
+        if b"\r" in chunk:
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield chunk if chunk.endswith(b"\n") else chunk + b"\n"

@@ -1,0 +1,219 @@
+"""Reading one log. The short logs here are written for these tests, in real tools' formats."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.errors import BadInput
+from bot.triage import scan
+from bot.triage.reading import NEAR_LINES, read_log
+from bot.triage.rules import load_rules
+from bot.triage.scan import Scanner
+from tests.support.processes import opferry
+
+REAL_LOGS = Path(__file__).parents[3] / "shared/data/ci-logs"
+SCANNER = Scanner(load_rules())
+FAILED = "##[error]Process completed with exit code 1."
+COMPILE = "ops/abs.h:31:5: error: 'x' was not declared in this scope"
+NETWORK = (
+    "fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com"
+)
+PROGRESS = ["[ 42%] Building CXX object a.o"] * (NEAR_LINES + 1)
+
+
+def read(*lines, scanner=SCANNER):
+    data = b"".join(x if isinstance(x, bytes) else f"{x}\n".encode() for x in lines)
+    return read_log(io.BytesIO(data), scanner)
+
+
+def said(*lines):
+    reading = read(*lines)
+    return f"{reading.verdict} {reading.kind}"
+
+
+def step(*lines, script="make"):
+    return ["##[group]Run make", script, "##[endgroup]", *lines]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (COMPILE, "real compile"),
+        ("a.cpp(12): error C2065: 'x': undeclared identifier", "real compile"),
+        ("error[E0308]: mismatched types", "real compile"),
+        ("./main.go:7:2: undefined: x", "real compile"),
+        ("a.o: undefined reference to `f()'", "real compile"),
+        ("[  FAILED  ] Abs.Negative (0 ms)", "real test"),
+        ("FAILED tests/test_a.py::test_b - KeyError: 'x'", "real test"),
+        ("clang-format.............................Failed", "real style"),
+        ("a.py:3:1: F401 'os' imported but unused", "real lint"),
+        ("npm error code ERESOLVE", "real dependency"),
+        ("sh: 1: tool: not found", "real error"),
+        (NETWORK, "flaky network"),
+        ("FAILED tests/test_a.py::test_b - urllib3.exceptions.ReadTimeoutError", "flaky network"),
+        ("urllib.error.HTTPError: HTTP Error 503: Service Unavailable", "flaky service"),
+        ("toomanyrequests: You have reached your pull rate limit.", "flaky rate-limit"),
+        ("a.cc:9:1: fatal error: error writing to a.s: No space left on device", "flaky resources"),
+        ("##[error]The runner has received a shutdown signal.", "flaky runner"),
+        ("There are 2 approved errors.", "process approval"),
+        ("CONFLICT (content): Merge conflict in a.h", "process conflict"),
+        ("Please sign the CLA first", "process cla"),
+        ("ERROR: the PR title must start with a type", "process template"),
+        ("torch.OutOfMemoryError: CUDA out of memory.", "unknown memory"),
+        ("##[error]The job has exceeded the maximum execution time of 6h", "unknown timeout"),
+        ("Something else", "unknown no-cause"),
+    ],
+)
+def test_each_kind_of_failure(line, expected):
+    assert said(*step(line, "make: *** [all] Error 2", FAILED)) == said(line, FAILED) == expected
+
+
+def test_the_cause_decides_and_not_its_symptoms():
+    assert said(NETWORK, "CMake Error at a.cmake:3", FAILED) == "flaky network"
+    assert said("CMake Error at a.cmake:3", FAILED) == "real error"
+    assert said(COMPILE, *PROGRESS, NETWORK, FAILED) == "real compile"
+
+
+def test_trouble_that_the_job_survived_is_not_its_cause():
+    assert said(NETWORK, *PROGRESS, FAILED) == "unknown no-cause"
+    assert said(*step(NETWORK), *step(FAILED)) == "unknown no-cause"
+    assert said(f"WARNING: Retrying after {NETWORK}".lower(), FAILED) == "unknown no-cause"
+    assert said("test_retries[Could not resolve host] PASSED", FAILED) == "unknown no-cause"
+
+
+def test_a_tests_own_server_is_no_network_trouble():
+    assert said("ConnectionError: 127.0.0.1:8000: Max retries exceeded with url: /") == "real error"
+
+
+def test_a_steps_script_is_not_its_output():
+    assert said(*step(COMPILE, FAILED, script='fail "Please sign the CLA"')) == "real compile"
+
+
+def test_a_fault_in_any_failed_step_rules_out_flaky():
+    network, fault = step(NETWORK, FAILED), step(COMPILE, FAILED)
+    assert said(*network, *fault) == said(*fault, *network) == "real compile"
+    assert said(*network, *step("ValueError: no report to upload", FAILED)) == "flaky network"
+
+
+def test_tests_that_passed_on_paddles_own_retry_are_not_the_cause():
+    failed = ["[  FAILED  ] A.b", "The following tests FAILED:"]
+    mended = "There are failed tests, which have been successful after re-run:"
+    assert said(*failed, mended, NETWORK, FAILED) == "flaky network"
+    assert said(*failed, NETWORK, FAILED) == "real test"
+    assert said(COMPILE, mended, NETWORK, FAILED) == "real compile"
+
+
+LOG = step("a line", "E   assert 1 == 2", FAILED)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "\r\n".join(LOG).encode(),
+        "\r".join(LOG).encode(),
+        codecs.BOM_UTF8 + "".join(f"2026-01-02T03:04:05.1234567Z {x}\n" for x in LOG).encode(),
+        "".join(f"build\tMake\t2026-01-02T03:04:05.1Z {x}\n" for x in LOG).encode(),
+        "".join(f"[03:04:05]{x}\n" for x in LOG).encode(),
+        "".join(f"\x1b[1;31m{x[:5]}\x1b[0m{x[5:]}  \n" for x in LOG).encode(),
+        "".join(f"^[[31m{x}^[[0m\n" for x in LOG).encode(),
+        "\n".join(LOG).encode().replace(b"a line", b"\xff\x00\xfe"),
+    ],
+    ids=range(8),
+)
+def test_a_log_reads_the_same_however_it_was_written(data):
+    assert read(data) == read(*LOG)
+    assert (read(data).evidence, read(data).lines) == (("E   assert 1 == 2",), (5,))
+
+
+def test_a_log_in_utf16_is_not_taken_for_one_without_a_cause():
+    with pytest.raises(BadInput, match="UTF-16"):
+        read("\n".join(LOG).encode("utf-16"))
+
+
+@pytest.mark.parametrize("size", [1, 7, 64])
+def test_the_size_of_a_chunk_changes_nothing(size, monkeypatch):
+    whole = read(*PROGRESS, *LOG)
+    monkeypatch.setattr(scan, "CHUNK_BYTES", size)
+    assert read(*PROGRESS, *LOG) == whole
+
+
+def test_evidence_from_a_very_long_line_is_the_part_that_matched():
+    (evidence,) = read("x" * 3_000_000 + f" \x07{COMPILE}").evidence
+    assert COMPILE in evidence and len(evidence) <= 400 and evidence.isprintable()
+
+
+@given(st.lists(st.one_of(st.binary(), st.sampled_from([*LOG, NETWORK, "\x1b[", "\r"]))))
+def test_any_bytes_give_a_verdict_with_printable_evidence(parts):
+    reading = read("start", *parts)
+    assert all(text.isprintable() for text in reading.evidence)
+    assert reading.verdict == "unknown" or len(reading.lines) == len(reading.evidence) > 0
+
+
+def test_the_real_logs():
+    if not REAL_LOGS.is_dir():
+        pytest.skip(f"{REAL_LOGS} is absent")
+    with (REAL_LOGS / "index.tsv").open() as index:
+        labels = {row["file"]: row["label"] for row in csv.DictReader(index, delimiter="\t")}
+    pairs = [
+        (label, read((REAL_LOGS / name).read_bytes()).verdict)
+        for name, label in labels.items()
+        if label in ("real", "flaky", "process")
+    ]
+    assert ("real", "flaky") not in pairs
+    assert sum(label == verdict for label, verdict in pairs) >= 0.9 * len(pairs) > 0
+
+
+RULE = "[[rule]]\nrole = 'flaky'\nkind = 'licence'\npatterns = ['^no seat (?i:free)']\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        RULE.encode(),
+        codecs.BOM_UTF8 + RULE.replace("\n", "\r\n").replace("'flaky'", "' Flaky '").encode(),
+    ],
+)
+def test_an_operators_rule_comes_first(tmp_path, data):
+    (tmp_path / "rules.toml").write_bytes(data)
+    scanner = Scanner(load_rules(tmp_path / "rules.toml"))
+    assert read(f"12:00:00 no seat FREE: {COMPILE}", scanner=scanner).kind == "licence"
+    assert read(COMPILE, scanner=scanner).kind == "compile"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("'flaky'", "'flakey'", "rule 1 role"),
+        ("(?i:free)", "(?=free)", "is no RE2 pattern"),
+        ("^no seat (?i:free)", "x*", "matches an empty line"),
+        ("patterns", "pattern", "rule 1 patterns: Field required"),
+        ("[[rule]]", "[[rule]", "Cannot read"),
+    ],
+)
+def test_a_bad_rule_is_refused_with_its_place(tmp_path, old, new, cause):
+    (tmp_path / "rules.toml").write_text(RULE.replace(old, new))
+    with pytest.raises(BadInput, match=re.escape(cause)):
+        load_rules(tmp_path / "rules.toml")
+
+
+def test_the_command_exits_0_with_any_verdict_and_2_without_a_log(tmp_path):
+    (tmp_path / "rules.toml").write_text(RULE)
+    (tmp_path / "job.log").write_text("no seat free\n")
+    (tmp_path / "empty.log").touch()
+
+    done = opferry("triage", "job.log", "--json", cwd=tmp_path, triage_rules_file="rules.toml")
+    empty, missing = (opferry("triage", name, cwd=tmp_path) for name in ("empty.log", "gone.log"))
+
+    assert (done.returncode, json.loads(done.stdout)) == (
+        0,
+        {"verdict": "flaky", "kind": "licence", "evidence": ["no seat free"], "lines": [1]},
+    )
+    assert (empty.returncode, empty.stdout) == (0, "unknown (no-log)\n")
+    assert missing.returncode == 2 and "gone.log" in missing.stderr
