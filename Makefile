@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 OPENAPI := node_modules/@octokit/openapi/package.json
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: setup run test lint verify tools
+.PHONY: setup run test lint verify bench coverage tools
 .NOTPARALLEL:
 
 setup: tools $(INSTALLED) $(OPENAPI)
@@ -19,6 +19,14 @@ test: setup
 verify: setup
 	$(PYTEST) -m 'long or not long'
 
+bench: tools $(INSTALLED)
+	@.ci/need ripgrep
+	$(BIN)/python -m tests.benchmarks.triage
+	$(BIN)/python -m tests.benchmarks.compat
+
+coverage: tools $(INSTALLED)
+	$(BIN)/python -m tests.support.coverage
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -26,7 +34,7 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 tools:
-	@PYTHON=$(PYTHON) .ci/need git g++ libgtest-dev python3-venv python3-dev
+	@PYTHON=$(PYTHON) .ci/need git g++ libgtest-dev python3-venv python3-dev bubblewrap
 
 $(INSTALLED): pyproject.toml | tools
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

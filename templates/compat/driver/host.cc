@@ -23,6 +23,8 @@ enum Status : int64_t { kReturned, kThrew, kCrashed, kReady };
 constexpr int64_t kLoad = -1;
 constexpr int kLoadCode = 75, kEndCode = 76;
 constexpr unsigned kSecondsPerCase = 60;
+// A call that asks for more fails to allocate, and the machine does not.
+constexpr rlim_t kMemory = rlim_t(2) << 30;
 
 int replies;  // standard output, kept away from whatever the code prints
 
@@ -229,6 +231,8 @@ class Case {
 };
 
 [[noreturn]] void work() {
+  const rlimit memory = {kMemory, kMemory};
+  setrlimit(RLIMIT_DATA, &memory);
   void* library = *state->plugin ? dlopen(state->plugin, RTLD_NOW) : nullptr;
   if (std::exchange(state->loading, false)) {
     library ? Reply(kReady).send() : Reply(kThrew).blob(dlerror()).send();

@@ -34,15 +34,19 @@ if (result.numel() == 0) return result;
 const at::Tensor steps =
     compat::_PD_Iota(result.numel(), options._PD_GetPlace());
 const compat::_PD_Compute compute({}, exact, {steps});
+const auto number = [&](const at::Scalar& value) {
+  return compute.rounded(compat::_PD_Cast(
+      compute.input(value),
+      c10::isReducedFloatingType(type) ? at::kFloat : exact));
+};
 const auto after = [&](const paddle::Tensor& origin,
                        const at::Tensor& taken) {
   return paddle::experimental::add(
       origin,
-      paddle::experimental::multiply(compute.input(step),
-                                     compute.input(taken)));
+      paddle::experimental::multiply(number(step), compute.input(taken)));
 };
 if (!result.is_cpu() || !c10::isReducedFloatingType(type))
-  return compat::_PD_Copy(result, after(compute.input(start), steps));
+  return compat::_PD_Copy(result, after(number(start), steps));
 // On the CPU, ATen counts on from a rounded value for 16 elements, as long as
 // two such runs fit.
 const int64_t in_runs = result.numel() / 32 * 32;
@@ -50,7 +54,7 @@ const at::Tensor ahead =
     compat::_PD_Fill(compat::_PD_EmptyLike(steps), at::Scalar(0));
 compat::_PD_Copy(compat::_PD_View(ahead, {in_runs / 16, 16}, {16, 1}),
                  compat::_PD_Iota(16, phi::CPUPlace()));
-const auto origins = after(compute.input(start),
+const auto origins = after(number(start),
                            paddle::experimental::subtract(
                                steps._PD_GetInner(), ahead._PD_GetInner()));
 return compat::_PD_Copy(

@@ -16,5 +16,6 @@ const auto first = api::greater_equal(x, y),
 const auto gap = compat::_PD_Where(api::greater_equal(small, large),
                                    compute.constant(0),
                                    api::subtract(small, large));
-const auto rest = api::log1p(api::exp(gap));
+const auto rest =
+    compute.accumulated(api::log1p(compute.accumulated(api::exp(gap))));
 return compute.pointwise_output(api::add(large, rest));

@@ -32,15 +32,22 @@ if (self.dim() == 1 && other.dim() == 2)
 compat::_PD_ResizeOut(&out, result);
 // It folds a batch into one matrix where the strides allow, and then needs
 // the same of `out`.
-const auto folds = [](const at::Tensor& x, int64_t kept) {
-  std::vector<int64_t> sizes = {
-      c10::multiply_integers(x.sizes().slice(0, x.dim() - kept))};
-  if (kept > 0) sizes.push_back(x.size(-1));
-  return compat::_PD_ViewAs(x, sizes).has_value();
-};
-if (self.dim() > 2 && other.dim() <= 2 && folds(self, 1)) {
-  TORCH_CHECK(folds(out, other.dim() - 1),
-              "matmul cannot write a batch into an out tensor with strides ",
-              out.strides());
+const bool swaps = self.dim() == 1 && other.dim() > 2;
+const at::Tensor batch = swaps ? at::transpose(other, -2, -1) : self;
+bool folds =
+    batch.dim() > 2 && (swaps || other.dim() <= 2) && out.numel() > 0;
+for (int64_t dim = 0; folds && batch.numel() > 0 && dim < batch.dim() - 2;
+     ++dim) {
+  folds = batch.stride(dim) == batch.stride(dim + 1) * batch.size(dim + 1);
+}
+if (folds) {
+  const auto sizes = other.dim() == 2
+                         ? std::vector<int64_t>{-1, other.size(1)}
+                         : std::vector<int64_t>{-1};
+  TORCH_CHECK(
+      compat::_PD_ViewAs(out, compat::_PD_InferSize(sizes, out.numel()))
+          .has_value(),
+      "matmul cannot write a batch into an out tensor with strides ",
+      out.strides());
 }
 return compat::_PD_Store(&out, result);

@@ -33,7 +33,7 @@ inline at::Tensor _PD_pow(const compat::_PD_Operand& self,
   compute.use_float();
   // A float's exponent keeps all its digits, which decide the sign.
   const bool exact = type == at::kFloat && exponent.weight == 0;
-  if (exact) compute.use_double_on_cpu();
+  if (type == at::kFloat) compute.use_double_on_cpu();
   const auto x = compute.input(self),
              y = exact ? compat::_PD_Cast(exponent.tensor._PD_GetInner(),
                                           compute.wide_type())
@@ -50,7 +50,29 @@ inline at::Tensor _PD_pow(const compat::_PD_Operand& self,
 // == pow.Tensor_Tensor
 TORCH_CHECK(compat::_PD_ResultType(self, exponent) != at::kBool,
             "pow is not implemented for Bool");
-return detail::_PD_pow(self, exponent);
+const at::Tensor result = detail::_PD_pow(self, exponent);
+const auto dense = [&](const at::Tensor& x) {
+  return x.sizes() == result.sizes() &&
+         compat::_PD_HasFormat(x, at::MemoryFormat::Contiguous);
+};
+const int64_t vectored = result.numel() / 16 * 16;
+if (self.is_cpu() && result.scalar_type() == at::kFloat && vectored > 0 &&
+    dense(self) && dense(exponent)) {
+  // ATen's vector loop has the last bits of Paddle's float kernel, and its
+  // tail those of double.
+  const auto head = [&](const at::Tensor& x) {
+    return compat::_PD_Cast(
+        compat::_PD_View(x, {vectored}, {1})._PD_GetInner(), at::kFloat);
+  };
+  const auto x = head(self), y = head(exponent);
+  compat::_PD_Copy(
+      compat::_PD_View(result, {vectored}, {1}),
+      compat::_PD_Where(paddle::experimental::equal(
+                            y, paddle::experimental::full_like(y, 1)),
+                        x,
+                        paddle::experimental::elementwise_pow(x, y)));
+}
+return result;
 
 // == pow.Scalar
 TORCH_CHECK(compat::_PD_ResultType(self, exponent) != at::kBool,

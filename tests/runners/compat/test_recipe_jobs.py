@@ -79,6 +79,9 @@ def test_a_users_program_needs_only_the_headers_that_it_names(built, toolchain, 
         TEST(User, Code) {
           const auto rows = torch::vstack({torch::arange(3), torch::full({3}, 0.5)});
           EXPECT_EQ(rows.transpose(-1, 0).slice(0, 0, 3, 2).sum().item<float>(), 3.0f);
+          // What worked before the repair, and the verifier does not judge, still works.
+          const auto eights = torch::full({2}, 1, at::kFloat8_e4m3fn);
+          EXPECT_EQ(torch::cat({eights, eights}).numel(), 4);
           // The verifier has no generator to give, and a partial op must refuse one.
           EXPECT_THROW(torch::rand({2}, at::Generator()), std::exception);
         }

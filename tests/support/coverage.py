@@ -1,0 +1,59 @@
+"""`make coverage`: run the whole sweep, and write docs/coverage.md from its report."""
+
+import json
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from runners.compat.aten import all_ops
+from templates import render
+from tests.support.processes import OPFERRY, environment
+
+ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs/coverage.md"
+SEED = 0
+PASSING = ("verified", "partial", "already-compatible")
+
+
+def sweep(folder, **settings):
+    """The report. The command exits 1, as it tries some ops that are known to fail."""
+    command = [OPFERRY, "sweep", "--build", "--seed", str(SEED), "--out", "out"]
+    subprocess.run(command, cwd=folder, env=environment(**settings), check=False)
+    report = json.loads((folder / "out/report.json").read_text())
+    assert report["error"] is None
+    return report
+
+
+def page(report):
+    ops = sorted(report["ops"], key=lambda op: op["name"])
+    groups = {}
+    for op in ops:
+        author = (op["author"] or "Paddle").split()[0]
+        groups.setdefault((op["status"], author), []).append(op["name"].removeprefix("at::"))
+    return render(
+        "compat/coverage.md.j2",
+        environment=report["environment"],
+        seed=SEED,
+        total=len(all_ops()),
+        statuses=Counter(op["status"] for op in ops),
+        authors=sorted({author for _, author in groups}),
+        groups=groups,
+        passing=PASSING,
+        repaired=[op["name"] for op in ops if op["change"] == "repair"],
+        amended=[op["name"] for op in ops if "amended" in op["cases"] and op["status"] in PASSING],
+        cases=sum(sum(op["cases"].values()) for op in ops if op["status"] in PASSING),
+        failed=[op for op in ops if op["status"] not in PASSING],
+    )
+
+
+def listed(text):
+    """The status of each op that a page says has passed."""
+    rows = re.findall(rf"(?m)^\| ({'|'.join(PASSING)}) \| \w+ \| (.*) \|$", text)
+    return {f"at::{name}": status for status, row in rows for name in re.findall(r"`(\w+)`", row)}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        PAGE.write_text(page(sweep(Path(name))), encoding="utf-8")
