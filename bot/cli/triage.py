@@ -28,6 +28,6 @@ def triage(
     except OSError as error:
         raise BadInput(f"Cannot read {log}: {error.strerror}") from None
     if as_json:
-        print(reading.model_dump_json(indent=2))
+        print(reading.model_dump_json(indent=2, exclude={"causes", "retries"}))
     else:
         print(render("cli/triage.txt.j2", reading=reading), end="")

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from bot.triage.rules import Role, Verdict
+from bot.triage.rules import Retries, Role, Verdict
 from bot.triage.scan import Hit, Scanner
 
 NEAR_LINES = 80
@@ -23,6 +23,10 @@ class Reading(BaseModel):
     evidence: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
     """Where each piece of evidence is, counted from 1."""
+    causes: tuple[str, ...] = ()
+    """Every line of which the evidence is the first few."""
+    retries: Retries | None = None
+    """Whether the job's own retry of its tests failed, or was skipped as too many had."""
 
 
 @dataclass
@@ -112,4 +116,6 @@ def _reading(verdict: Verdict, hits: Sequence[Hit]) -> Reading:
         kind=shown[0].rule.kind if shown else NO_CAUSE,
         evidence=tuple(hit.text for hit in shown),
         lines=tuple(hit.line for hit in shown),
+        causes=tuple(first),
+        retries=max((hit.rule.retries for hit in hits if hit.rule.retries), default=None),
     )

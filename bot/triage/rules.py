@@ -15,6 +15,7 @@ MAX_RULES_BYTES = 256 * 1024
 
 Verdict = Literal["real", "flaky", "process", "unknown"]
 Role = Literal[Verdict, "symptom", "ignore", "recovered", "step", "output", "failed"]
+Retries = Literal["failed", "skipped"]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
@@ -48,6 +49,7 @@ class Rule(BaseModel):
     role: Annotated[Role, _Word]
     kind: Annotated[str, _Word, Field(pattern=r"^[a-z0-9-]{1,40}$")]
     patterns: tuple[str, ...] = Field(min_length=1)
+    retries: Annotated[Retries | None, _Word] = None
 
     @field_validator("patterns")
     @classmethod

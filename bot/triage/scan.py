@@ -78,6 +78,13 @@ def search_patterns(rules: Sequence[Rule]) -> list[str]:
     return [_START.sub(lambda match: match[1] + _AFTER_A_STAMP, pattern) for pattern in wanted]
 
 
+def plain_lines(log: BinaryIO) -> Iterator[bytes]:
+    """Each line as its tool printed it, without its end."""
+    for chunk in _chunks(log):
+        for line in chunk.split(b"\n")[:-1]:
+            yield _PREFIX.sub(b"", line, count=1)
+
+
 def _chunks(log: BinaryIO) -> Iterator[bytes]:
     """Whole lines without colours, with LF for CRLF and for a progress bar's lone CR."""
     first = True
