@@ -89,7 +89,7 @@ def main():
                 print(f"{op}, new to the cache: {new:.2f} s, {new / plain:.3f}×")
             times = [opferry(folder, "compat", op)[0] for _ in range(REPEATS)]
             row(f"{op}, warm", statistics.median(times), JOB_TARGET)
-        for state, seed in (("new to the cache", "2"), ("warm", "0")):
+        for state, seed in (("new to the cache", "0"), ("warm", "2")):
             seconds, peak, passed = opferry(folder, "sweep", "--build", "--seed", seed)
             more = f"; {len(passed)} ops in {seconds:.0f} s, at most {peak / 1e9:.2f} GB"
             row(f"The sweep, {state}, for each op", seconds / len(passed), SWEEP_TARGET, more)
