@@ -12,9 +12,12 @@ from bot.triage.scan import Hit, Scanner
 
 NEAR_LINES = 80
 """Trouble further than this from a step's failure was survived, and is not its cause."""
+TOLERATED_STEPS = 3
+"""A job that runs this many steps after a failed one has gone on from it."""
 MOST_EVIDENCE = 5
 NO_CAUSE = "no-cause"
 _KEPT = 200
+_FAULTS: tuple[Role, ...] = ("real", "likely", "symptom")
 
 
 class Reading(BaseModel):
@@ -33,6 +36,7 @@ class Reading(BaseModel):
 class _Step:
     """A part of a job. It keeps the latest hits of each role, so that none crowds out another."""
 
+    number: int = 0
     hits: dict[Role, deque[Hit]] = field(default_factory=dict)
     end: int = 0
 
@@ -42,11 +46,23 @@ class _Step:
     def add(self, hit: Hit) -> None:
         if hit.rule.role == "recovered":
             # The job's own retry mended the tests so far, and nothing else.
-            for role in ("real", "symptom"):
+            for role in _FAULTS:
                 left = (old for old in self.of(role) if old.rule.kind != hit.rule.kind)
                 self.hits[role] = deque(left, _KEPT)
+        elif hit.rule.role == "survived":
+            self.hits.pop("flaky", None)
         else:
             self.hits.setdefault(hit.rule.role, deque(maxlen=_KEPT)).append(hit)
+
+    def near(self, role: Role) -> list[Hit]:
+        return [hit for hit in self.of(role) if abs(self.end - hit.line) <= NEAR_LINES]
+
+    def without_script(self) -> "_Step":
+        """A script has every message that it could print. A job may name a group of its own
+        output as Actions names a step, so faults stay unless this is known to be a script."""
+        if "script" in self.hits or not self.of("real"):
+            return _Step(self.number)
+        return _Step(self.number, {role: self.hits[role] for role in _FAULTS if role in self.hits})
 
     @property
     def failed(self) -> bool:
@@ -54,15 +70,29 @@ class _Step:
 
 
 def read_log(log: BinaryIO, scanner: Scanner) -> Reading:
-    """The first failed step that shows a cause decides; what follows it is mostly its wake."""
-    cause = _reading("unknown", [])
+    """The first failed step decides; what follows it is mostly its wake."""
+    cause, deciding = _reading("unknown", []), None
     for step in _suspects(scanner.hits(log), scanner):
         reading = _explain(step)
-        says_more = cause.kind == NO_CAUSE and (reading.kind != NO_CAUSE or not cause.evidence)
-        # A re-run cannot mend a fault, whatever failed before it.
-        if says_more or (step.of("real") and cause.verdict in ("flaky", "unknown")):
-            cause = reading
+        if deciding is None or _overrules(step, reading, deciding, cause):
+            cause, deciding = reading, step
     return cause if scanner.lines else Reading(verdict="unknown", kind="no-log")
+
+
+def _overrules(step: _Step, reading: Reading, earlier: _Step, cause: Reading) -> bool:
+    if reading.kind == NO_CAUSE or _is_firm(earlier, cause):
+        return False
+    # A re-run cannot mend a fault, whatever failed before it.
+    if _is_firm(step, reading):
+        return True
+    if step.number - earlier.number > TOLERATED_STEPS:
+        return reading.verdict == "real" or (cause.verdict != "flaky" and not earlier.of("likely"))
+    return cause.kind == NO_CAUSE and reading.verdict != "flaky"
+
+
+def _is_firm(step: _Step, reading: Reading) -> bool:
+    checked = reading.verdict == "real" and reading.kind in ("test", "style")
+    return checked or reading.verdict == "process" or bool(step.of("real"))
 
 
 def _suspects(hits: Iterable[Hit], scanner: Scanner) -> Iterator[_Step]:
@@ -74,8 +104,8 @@ def _suspects(hits: Iterable[Hit], scanner: Scanner) -> Iterator[_Step]:
             if step.failed:
                 marked = True
                 yield step
-            # A step starts by showing its script, which has every message that it could print.
-            step, in_script = _Step(), role == "step"
+            in_script = role == "step"
+            step = _Step(step.number + 1) if in_script else step.without_script()
         elif role != "output":
             step.add(hit)
             whole.add(hit)
@@ -88,27 +118,24 @@ def _suspects(hits: Iterable[Hit], scanner: Scanner) -> Iterator[_Step]:
 
 
 def _explain(step: _Step) -> Reading:
-    def near(role: Role) -> list[Hit]:
-        return [hit for hit in step.of(role) if abs(step.end - hit.line) <= NEAR_LINES]
-
-    gates = near("process")
-    if gates:
+    gates, faults = step.near("process"), step.of("real")
+    # A gate that the job went on from did not stop it.
+    if gates and not (faults and faults[-1].line > gates[-1].line):
         return _reading("process", gates)
-    if faults := step.of("real"):
+    if faults := faults or step.near("likely"):
         return _reading("real", faults)
-    trouble, doubts = near("flaky"), near("unknown")
-    if trouble:
+    if trouble := step.near("flaky"):
         return _reading("flaky", trouble)
-    if doubts:
+    if doubts := step.near("unknown"):
         return _reading("unknown", doubts)
-    if symptoms := step.of("symptom"):
+    if symptoms := step.of("likely") or step.of("symptom"):
         return _reading("real", symptoms[-MOST_EVIDENCE:])
     return _reading("unknown", step.of("failed")[:1]).model_copy(update={"kind": NO_CAUSE})
 
 
 def _reading(verdict: Verdict, hits: Sequence[Hit]) -> Reading:
     first: dict[str, Hit] = {}
-    for hit in hits:
+    for hit in sorted(hits, key=lambda hit: not hit.rule.decisive):
         first.setdefault(hit.text, hit)
     shown = list(first.values())[:MOST_EVIDENCE]
     return Reading(

@@ -14,7 +14,8 @@ SHIPPED = Path(__file__).with_name("rules.toml")
 MAX_RULES_BYTES = 256 * 1024
 
 Verdict = Literal["real", "flaky", "process", "unknown"]
-Role = Literal[Verdict, "symptom", "ignore", "recovered", "step", "output", "failed"]
+_Landmark = Literal["step", "script", "output", "failed"]
+Role = Literal[Verdict, "likely", "symptom", "ignore", "recovered", "survived", _Landmark]
 Retries = Literal["failed", "skipped"]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
@@ -50,6 +51,7 @@ class Rule(BaseModel):
     kind: Annotated[str, _Word, Field(pattern=r"^[a-z0-9-]{1,40}$")]
     patterns: tuple[str, ...] = Field(min_length=1)
     retries: Annotated[Retries | None, _Word] = None
+    decisive: bool = False
 
     @field_validator("patterns")
     @classmethod

@@ -21,9 +21,13 @@ _PREFIX = re.compile(
     rb"(?:[^\t]*\t[^\t]*\t(?=\S{4,7}-\d\d-))?"  # gh's job and step
     rb"(?:\xef\xbb\xbf)?"
     rb"(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[.,\d]*Z?\]? ?)?"
+    rb"(?:\d\d[OE][ +])?"  # GitLab's stream
+    rb"(?:#\d+ \d+\.\d+ )?"  # BuildKit's step and clock
 )
+_ANNOTATION = b"##[error]"
+"""What Actions puts before a tool's own line, when a problem matcher knows it."""
 _START = re.compile(r"^((?:\(\?i\))?)\^")
-_AFTER_A_STAMP = r"(?:^|\xbf|\d[Z\]]? ?)"
+_AFTER_A_STAMP = r"(?:^|\xbf|\d[Z\]]? ?|\d[OE][ +]|#\[error\])"
 """A looser `_PREFIX`. Each line that it finds is matched again without its prefix."""
 
 
@@ -41,7 +45,7 @@ class Hit(NamedTuple):
 
 class Scanner:
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._rules = [(rule, compiled(rule.pattern)) for rule in rules]
+        self._rules = rules
         self._which = compiled_set([rule.pattern for rule in rules])
         self._any = compiled("|".join(f"(?:{pattern})" for pattern in search_patterns(rules)))
         self.lines = 0
@@ -63,12 +67,15 @@ class Scanner:
         """The first rule that matches claims a line. It may mark its step as failed too."""
         prefix = _PREFIX.match(raw)
         line = raw[prefix.end() if prefix else 0 :].rstrip()
-        matching = [self._rules[number] for number in sorted(self._which.Match(line) or ())]
-        marks = [pair for pair in matching[1:] if pair[0].role == "failed"]
-        for rule, pattern in matching[:1] + marks:
+        numbers = set(self._which.Match(line) or ())
+        if line.startswith(_ANNOTATION):
+            numbers.update(self._which.Match(line.removeprefix(_ANNOTATION)) or ())
+        matching = [self._rules[number] for number in sorted(numbers)]
+        marks = [rule for rule in matching[1:] if rule.role == "failed"]
+        for rule in matching[:1] + marks:
             if rule.role != "ignore":
-                far = len(line) > SHOWN_CHARACTERS
-                start = max(pattern.search(line).start() - SHOWN_CHARACTERS // 2, 0) if far else 0
+                match = len(line) > SHOWN_CHARACTERS and compiled(rule.pattern).search(line)
+                start = max(match.start() - SHOWN_CHARACTERS // 2, 0) if match else 0
                 yield Hit(self.lines, rule, line[start : start + SHOWN_CHARACTERS])
 
 
