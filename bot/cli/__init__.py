@@ -1,32 +1,26 @@
 """The `opferry` command. Exit 0 is success, 1 a job that failed or findings, 2 bad input."""
 
-import importlib.metadata
+import importlib
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from bot.cli.compat import compat
-from bot.cli.doctor import doctor
-from bot.cli.run import run
-from bot.cli.serve import serve
-from bot.cli.sweep import sweep
-from bot.cli.terminal import complain
-from bot.cli.triage import triage
 from bot.errors import BadInput, Problem
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (run, serve, compat, sweep, triage, doctor):
-    app.command()(command)
+COMMANDS = ("run", "serve", "compat", "sweep", "triage", "doctor")
+"""Each is the function of that name in the module of that name."""
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"opferry {importlib.metadata.version('opferry')}")
+        from importlib.metadata import version
+
+        print(f"opferry {version('opferry')}")
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -35,9 +29,20 @@ def _options(
     """Carry PyTorch operators to Paddle's C++ compat layer, with proof."""
 
 
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    """Only a command that is asked for is imported: the others would double its start-up."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
+        app.command()(getattr(importlib.import_module(f"bot.cli.{name}"), name))
+    return app
+
+
 def main() -> None:
     try:
-        app()
+        _app(sys.argv[1:])()
     except (Problem, OSError) as problem:
+        from bot.cli.terminal import complain
+
         complain(str(problem))
         sys.exit(2 if isinstance(problem, BadInput) else 1)
