@@ -51,6 +51,7 @@ class _Step:
                 self.hits[role] = deque(left, _KEPT)
         elif hit.rule.role == "survived":
             self.hits.pop("flaky", None)
+            self.hits.pop("download", None)
         else:
             self.hits.setdefault(hit.rule.role, deque(maxlen=_KEPT)).append(hit)
 
@@ -60,9 +61,9 @@ class _Step:
     def without_script(self) -> "_Step":
         """A script has every message that it could print. A job may name a group of its own
         output as Actions names a step, so faults stay unless this is known to be a script."""
-        if "script" in self.hits or not self.of("real"):
-            return _Step(self.number)
-        return _Step(self.number, {role: self.hits[role] for role in _FAULTS if role in self.hits})
+        faults = _FAULTS if self.of("real") and "script" not in self.hits else ()
+        kept = {role: hits for role, hits in self.hits.items() if role == "gate" or role in faults}
+        return _Step(self.number, kept)
 
     @property
     def failed(self) -> bool:
@@ -128,7 +129,13 @@ def _explain(step: _Step) -> Reading:
         return _reading("flaky", trouble)
     if doubts := step.near("unknown"):
         return _reading("unknown", doubts)
-    if symptoms := step.of("likely") or step.of("symptom"):
+    symptoms = step.of("likely") or step.of("symptom")
+    if not any(hit.rule.kind == "test" for hit in symptoms):
+        if downloads := step.near("download"):
+            return _reading("flaky", downloads)
+        if purpose := step.of("gate"):
+            return _reading("process", purpose + step.of("failed"))
+    if symptoms:
         return _reading("real", symptoms[-MOST_EVIDENCE:])
     return _reading("unknown", step.of("failed")[:1]).model_copy(update={"kind": NO_CAUSE})
 

@@ -14,8 +14,9 @@ SHIPPED = Path(__file__).with_name("rules.toml")
 MAX_RULES_BYTES = 256 * 1024
 
 Verdict = Literal["real", "flaky", "process", "unknown"]
-_Landmark = Literal["step", "script", "output", "failed"]
-Role = Literal[Verdict, "likely", "symptom", "ignore", "recovered", "survived", _Landmark]
+_Hint = Literal["likely", "download", "gate", "symptom"]
+_Landmark = Literal["step", "script", "output", "failed", "recovered", "survived"]
+Role = Literal[Verdict, _Hint, _Landmark, "ignore"]
 Retries = Literal["failed", "skipped"]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 

@@ -64,14 +64,14 @@ class Scanner:
             self.lines += chunk.count(b"\n", end)
 
     def _line(self, raw: bytes) -> Iterator[Hit]:
-        """The first rule that matches claims a line. It may mark its step as failed too."""
+        """The first rule that matches claims a line. It may mark its step too."""
         prefix = _PREFIX.match(raw)
         line = raw[prefix.end() if prefix else 0 :].rstrip()
         numbers = set(self._which.Match(line) or ())
         if line.startswith(_ANNOTATION):
             numbers.update(self._which.Match(line.removeprefix(_ANNOTATION)) or ())
         matching = [self._rules[number] for number in sorted(numbers)]
-        marks = [rule for rule in matching[1:] if rule.role == "failed"]
+        marks = [rule for rule in matching[1:] if rule.role in ("failed", "gate")]
         for rule in matching[:1] + marks:
             if rule.role != "ignore":
                 match = len(line) > SHOWN_CHARACTERS and compiled(rule.pattern).search(line)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from bot.errors import BadInput
 from bot.triage import scan
-from bot.triage.reading import NEAR_LINES, read_log
+from bot.triage.reading import MOST_EVIDENCE, NEAR_LINES, TOLERATED_STEPS, read_log
 from bot.triage.rules import load_rules
 from bot.triage.scan import Scanner
 from tests.support.processes import opferry
@@ -68,11 +68,125 @@ def step(*lines, script="make"):
         ("ERROR: the PR title must start with a type", "process template"),
         ("torch.OutOfMemoryError: CUDA out of memory.", "unknown memory"),
         ("##[error]The job has exceeded the maximum execution time of 6h", "unknown timeout"),
+        ("##[error]src/a.ts(3,1): error TS2322: Type 'x' is not assignable", "real compile"),
+        ("#12 3.456 error[E0425]: cannot find value `x`", "real compile"),
+        ("[ERROR] /w/src/A.java:[3,8] cannot find symbol", "real compile"),
+        ("e: file:///w/A.kt:3:1 Unresolved reference: x", "real compile"),
+        ("ld.lld: error: undefined symbol: f()", "real compile"),
+        ("    --- FAIL: TestAbs (0.00s)", "real test"),
+        ("##[error]    expect(received).toBe(expected)", "real test"),
+        ("Failed asserting that 1 is identical to 2.", "real test"),
+        ("test abs::negative ... FAILED", "real test"),
+        ("Would reformat: a.py", "real style"),
+        ("  3:1  error  'x' is never used  no-unused-vars", "real lint"),
+        ("README.md:3 MD022/blanks-around-headings Headings need space", "real lint"),
+        ("FAIL Required test coverage of 90% not reached.", "real coverage"),
+        ("curl: (22) The requested URL returned error: 404", "real dependency"),
+        ("schema.json is out of date; run make schema", "real generated-files"),
+        ("npm error network read ECONNRESET", "flaky network"),
+        ('a.go:3:2: b@v1: Get "https://example.com/b.zip": unexpected EOF', "flaky network"),
+        ("error: failed to download from `https://example.com/a.crate`", "flaky network"),
+        ("E: Could not get lock /var/lib/dpkg/lock-frontend", "flaky runner"),
+        ("Failed to initialize NVML: Unknown Error", "flaky device"),
+        ("✖   subject may not be empty [subject-empty]", "process template"),
+        ("##[error]Add one of the 'type/*' labels", "process policy"),
+        ("##[error]Resource not accessible by integration", "unknown access"),
+        ("##[error]The operation was canceled.", "unknown cancelled"),
+        ("##[error]Artifact not found for name: wheel", "unknown cascade"),
         ("Something else", "unknown no-cause"),
     ],
 )
 def test_each_kind_of_failure(line, expected):
     assert said(*step(line, "make: *** [all] Error 2", FAILED)) == said(line, FAILED) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["check_pr_template: False pr: 1", "ERROR MESSAGE: 必须填写是否引起精度变化"], "template"),
+        (["ERROR MESSAGE: PR Types should be in ['Docs']. but now is None."], "template"),
+        (["check_pr_template: True pr: 1", "ERROR MESSAGE: Missing approvals from: a"], "approval"),
+        (["You must have one RD (a) approval", "There are 1 approved errors."], "approval"),
+        (["##[error]本PR 尚未通过AI review机器人approve。"], "approval"),
+        (["Contributor License Agreement is not signed yet."], "cla"),
+        (["Automatic merge failed; fix conflicts and then commit the result."], "conflict"),
+    ],
+)
+def test_paddles_gates(lines, expected):
+    assert said(*step(*lines, FAILED)) == f"process {expected}"
+
+
+def test_paddles_style_check_is_style_whichever_hook_failed():
+    finding = "a.h:3:  Missing space before {  [whitespace/braces] [5]"
+    reading = read(finding, "Your PR code style check failed.", FAILED)
+    assert (reading.verdict, reading.kind, reading.lines) == ("real", "style", (2, 1))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["a.c:3:9: error: 'ETIMEDOUT' undeclared"],
+        ["    3 |   if (errno == ETIMEDOUT)", "1 failed"],
+        ["--- FAIL: TestRetry/connection reset (0.00s)"],
+        ["  ● client › retries on socket hang up"],
+        ["  1) retries on 503 Service Unavailable", "  1 failing"],
+        ["AssertionError: expected 'No space left on device' in the message"],
+        [NETWORK, "NameError: name 'x' is not defined"],
+        [NETWORK, "Successfully installed a-1.0", "ValueError: bad shape"],
+        ["failed to download https://example.com/a.tgz", "HTTP Error 404: Not Found"],
+        ["could not fetch the list from the fixture", "2 failed, 9 passed"],
+    ],
+)
+def test_a_fault_beside_the_words_of_passing_trouble_is_real(lines):
+    assert read(*step(*lines, FAILED)).verdict == "real"
+
+
+def test_a_download_that_was_refused_is_not_flaky():
+    failed = "failed to download https://example.com/a.tgz"
+    assert said(failed, "403 Forbidden", FAILED) == "unknown access"
+
+
+def test_a_gate_is_known_by_its_step_where_its_words_say_nothing():
+    gate = ["##[group]Run some/require-labels@v1", "with:", "##[endgroup]"]
+    assert said(*gate, "##[error]Found none of: bug, docs") == "process policy"
+    assert said(*gate, "##[error]API rate limit exceeded") == "flaky rate-limit"
+    assert said(*gate, *step(FAILED)) == "unknown no-cause"
+
+
+def test_a_gate_that_the_job_went_on_from_is_not_the_cause():
+    assert said("Please add a changelog entry", COMPILE, FAILED) == "real compile"
+
+
+def test_a_group_that_is_named_like_a_step_keeps_its_faults():
+    assert said("##[group]Run the build", COMPILE, "##[endgroup]", FAILED) == "real compile"
+    script = ["##[group]Run grep", COMPILE, "shell: /usr/bin/bash -e {0}", "##[endgroup]"]
+    assert said(*script, FAILED) == "unknown no-cause"
+
+
+def test_only_a_failure_that_the_job_went_on_from_gives_way_to_later_trouble():
+    first, later = step("error: no such target", FAILED), step(NETWORK, FAILED)
+    assert said(*first, *later) == "real error"
+    assert said(*step(FAILED), *later) == "unknown no-cause"
+    assert said(*first, *step() * TOLERATED_STEPS, *later) == "flaky network"
+
+
+def test_causes_are_every_different_line_and_the_evidence_is_the_first_few():
+    errors = tuple(f"op_{number}.h:1:1: error: expected ';'" for number in range(9))
+    reading = read(NETWORK, *errors, *errors, FAILED)
+    assert (reading.causes, reading.evidence) == (errors, errors[:MOST_EVIDENCE])
+
+
+@pytest.mark.parametrize(
+    ("last", "retries"),
+    [
+        ("Summary Failed Tests... ", "failed"),
+        ("There are more than 10 failed unit tests, so no unit test retry!!!", "skipped"),
+        ("The following tests FAILED:", None),
+    ],
+)
+def test_retries_says_what_the_jobs_own_retry_did(last, retries):
+    reading = read("[  FAILED  ] A.b", last, FAILED)
+    assert (reading.verdict, reading.kind, reading.retries) == ("real", "test", retries)
 
 
 def test_the_cause_decides_and_not_its_symptoms():
@@ -120,12 +234,13 @@ LOG = step("a line", "E   assert 1 == 2", FAILED)
         "\r".join(LOG).encode(),
         codecs.BOM_UTF8 + "".join(f"2026-01-02T03:04:05.1234567Z {x}\n" for x in LOG).encode(),
         "".join(f"build\tMake\t2026-01-02T03:04:05.1Z {x}\n" for x in LOG).encode(),
+        "".join(f"2026-01-02T03:04:05.123456Z 01O {x}\n" for x in LOG).encode(),
         "".join(f"[03:04:05]{x}\n" for x in LOG).encode(),
         "".join(f"\x1b[1;31m{x[:5]}\x1b[0m{x[5:]}  \n" for x in LOG).encode(),
         "".join(f"^[[31m{x}^[[0m\n" for x in LOG).encode(),
         "\n".join(LOG).encode().replace(b"a line", b"\xff\x00\xfe"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_log_reads_the_same_however_it_was_written(data):
     assert read(data) == read(*LOG)
