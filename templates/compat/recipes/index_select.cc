@@ -8,6 +8,7 @@ TORCH_CHECK(self.dim() > 0 || index.numel() == 1,
             "index_select(): Index to scalar can have only 1 value, got ",
             index.numel(),
             " value(s)");
+if (self.numel() == 0) compat::_PD_CheckedIndex(index, self.size(dim));
 const at::Tensor result = compat::_PD_Selection(self, dim, index).read();
 return self.dim() == 0 ? compat::_PD_View(result, {}, {}) : result;
 
