@@ -47,7 +47,9 @@ def main():
     with tempfile.TemporaryDirectory(prefix="opferry-bench-") as name:
         log, patterns = Path(name, "job.log"), Path(name, "patterns")
         write_log(log)
-        patterns.write_text("".join(f"(?:{p})\n" for p in search_patterns(load_rules())))
+        listed = "".join(f"(?:{pattern})\n" for pattern in search_patterns(load_rules()))
+        # Over bytes, ripgrep takes other characters than ASCII only as escapes.
+        patterns.write_text(listed.encode().decode("ascii", "backslashreplace"))
         ripgrep = ["rg", "--text", "--no-unicode", "--dfa-size-limit=64M", "-f", patterns, log]
         command = [OPFERRY, "triage", log]
 
