@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from bot.triage.rules import Retries, Role, Verdict
+from bot.triage.rules import PURPOSES, Retries, Role, Verdict
 from bot.triage.scan import Hit, Scanner
 
 NEAR_LINES = 80
@@ -61,9 +61,8 @@ class _Step:
     def without_script(self) -> "_Step":
         """A script has every message that it could print. A job may name a group of its own
         output as Actions names a step, so faults stay unless this is known to be a script."""
-        faults = _FAULTS if self.of("real") and "script" not in self.hits else ()
-        kept = {role: hits for role, hits in self.hits.items() if role == "gate" or role in faults}
-        return _Step(self.number, kept)
+        kept = PURPOSES + (_FAULTS if self.of("real") and "script" not in self.hits else ())
+        return _Step(self.number, {role: self.hits[role] for role in kept if role in self.hits})
 
     @property
     def failed(self) -> bool:
@@ -129,7 +128,7 @@ def _explain(step: _Step) -> Reading:
         return _reading("flaky", trouble)
     if doubts := step.near("unknown"):
         return _reading("unknown", doubts)
-    symptoms = step.of("likely") or step.of("symptom")
+    symptoms = sorted(step.of("likely") + step.of("symptom"), key=lambda hit: hit.line)
     if not any(hit.rule.kind == "test" for hit in symptoms):
         if downloads := step.near("download"):
             return _reading("flaky", downloads)
@@ -137,6 +136,8 @@ def _explain(step: _Step) -> Reading:
             return _reading("process", purpose + step.of("failed"))
     if symptoms:
         return _reading("real", symptoms[-MOST_EVIDENCE:])
+    if step.failed and (purpose := step.of("check")):
+        return _reading("real", purpose + step.of("failed"))
     return _reading("unknown", step.of("failed")[:1]).model_copy(update={"kind": NO_CAUSE})
 
 

@@ -14,10 +14,12 @@ SHIPPED = Path(__file__).with_name("rules.toml")
 MAX_RULES_BYTES = 256 * 1024
 
 Verdict = Literal["real", "flaky", "process", "unknown"]
-_Hint = Literal["likely", "download", "gate", "symptom"]
+_Hint = Literal["likely", "download", "gate", "symptom", "check"]
 _Landmark = Literal["step", "script", "output", "failed", "recovered", "survived"]
 Role = Literal[Verdict, _Hint, _Landmark, "ignore"]
 Retries = Literal["failed", "skipped"]
+PURPOSES: tuple[Role, ...] = ("gate", "check")
+"""They say what a step is for, on a line that another rule may have claimed."""
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 

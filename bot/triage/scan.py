@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
 from bot.errors import BadInput
-from bot.triage.rules import Rule, compiled, compiled_set
+from bot.triage.rules import PURPOSES, Rule, compiled, compiled_set
 
 CHUNK_BYTES = 1 << 20
 MAX_LINE_BYTES = 1 << 16
@@ -71,7 +71,7 @@ class Scanner:
         if line.startswith(_ANNOTATION):
             numbers.update(self._which.Match(line.removeprefix(_ANNOTATION)) or ())
         matching = [self._rules[number] for number in sorted(numbers)]
-        marks = [rule for rule in matching[1:] if rule.role in ("failed", "gate")]
+        marks = [rule for rule in matching[1:] if rule.role in ("failed", *PURPOSES)]
         for rule in matching[:1] + marks:
             if rule.role != "ignore":
                 match = len(line) > SHOWN_CHARACTERS and compiled(rule.pattern).search(line)
