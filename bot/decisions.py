@@ -5,7 +5,7 @@ import hashlib
 
 from bot.errors import Problem
 from bot.forge.ports import IssueState, Role
-from bot.jobs import Job
+from bot.jobs import Errand, Job
 from bot.needs import canonical, needed_by
 from handlers.intents import Approve, Start
 from handlers.labels import api_of
@@ -17,7 +17,7 @@ CLOCK_SKEW = datetime.timedelta(seconds=60)
 def new_job(delivery: str, start: Start, role: Role, now: datetime.datetime) -> Job:
     """The same delivery always gives the same id, so that handling it twice makes one job."""
     job = Job(
-        id=hashlib.sha256(delivery.encode()).hexdigest()[:16],
+        id=_id(delivery),
         issue=start.issue,
         label=start.label,
         api=api_of(start.label),
@@ -33,6 +33,16 @@ def new_job(delivery: str, start: Start, role: Role, now: datetime.datetime) -> 
     return job
 
 
+def new_errand(key: str, parent: Job, errand: Errand, now: datetime.datetime) -> Job:
+    inherited = {"issue", "label", "api", "requested_by", "needed", "base_commits", "pulls"}
+    fields = {name: value for name, value in parent if name in inherited}
+    return Job(id=_id(key), created_at=now, since=now, errand=errand, **fields)
+
+
+def _id(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
 def unwanted(label: str, issue: IssueState) -> str | None:
     """Why the issue no longer asks for what this label does. Any spelling of the op counts."""
     if not issue.open:
@@ -43,8 +53,9 @@ def unwanted(label: str, issue: IssueState) -> str | None:
 
 
 def abandoned(job: Job, issue: IssueState) -> str | None:
-    """As `unwanted`, for a job under way. The sweep's jobs have no label to lose."""
-    return None if job.swept_with and issue.open else unwanted(job.label, issue)
+    """As `unwanted`, for a job under way. An errand answers to its pull requests alone."""
+    unlabelled = job.swept_with or job.by_command
+    return None if job.errand or (unlabelled and issue.open) else unwanted(job.label, issue)
 
 
 def approves(approval: Approve, role: Role, job: Job) -> bool:
@@ -77,3 +88,21 @@ def reports_for(job: Job, result: CompatResult) -> tuple[OpReport, tuple[OpRepor
     ):
         raise Problem("The runner's result lacks a patch, or does not say what it ran on.")
     return report, needed
+
+
+def verdict_on_head(job: Job, result: CompatResult) -> dict[str, object]:
+    """How a `verify` errand ends. The runner started from the head, so it should change nothing."""
+    if result.error:
+        raise Problem(result.error)
+    reports = {canonical(report.name): report for report in result.ops}
+    faults: list[str] = []
+    for api in map(canonical, job.ops):
+        if not (report := reports.get(api)):
+            raise Problem(f"The runner's result is not about {api}.")
+        passed = report.evidence.get("libtorch") == "passed" and result.environment
+        if report.status != "already-compatible" or not passed:
+            faults += [f"{report.name}:", *(report.before or [report.reason or "It is missing."])]
+    if faults:
+        return {"state": "failed", "reason": "\n".join(faults)}
+    found = {"report": reports[job.api], "environment": result.environment}
+    return {"state": "already-compatible", **found}

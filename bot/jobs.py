@@ -41,8 +41,29 @@ class Pull(Record):
     url: str
     branch: str | None = None
 
+    @property
+    def thread(self) -> Issue:
+        return Issue(repository=self.repository, number=self.number)
+
     def __str__(self) -> str:
         return f"{self.repository}#{self.number}"
+
+
+Purpose = Literal["fix", "conflict", "verify"]
+
+
+class Errand(Record):
+    """What a job is to do for pull requests that an earlier one opened."""
+
+    purpose: Purpose
+    project: Project
+    heads: dict[Project, str]
+    """Of those that are open. It pushes onto no other commit."""
+    date: datetime.date
+    seed: int | None
+    """The first job's, so that the same code gives the same patch."""
+    evidence: tuple[str, ...] = ()
+    reply_to: Issue | None = None
 
 
 class Job(Record):
@@ -72,9 +93,13 @@ class Job(Record):
     """For `blocked`: the ops to get merged first, in order."""
     swept_with: str | None = None
     """For a job that the sweep started: the versions that it had found."""
+    by_command: bool = False
+    errand: Errand | None = None
     environment: Environment | None = None
     base_commits: dict[Project, str | None] = {}
     """The commit that the runner made each patch on; `None` where it had no checkout."""
+    code: dict[Project, str] = {}
+    """A digest of the lines that each patch changes."""
     approved_by: str | None = None
     pulls: dict[Project, Pull] = {}
 

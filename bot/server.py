@@ -51,7 +51,7 @@ async def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
 
 def _check_sweep(repository: str, settings: Settings) -> None:
     """Now, rather than in the night."""
-    if settings.repositories and repository.lower() not in map(str.lower, settings.repositories):
+    if not settings.serves(repository):
         # Its deliveries approve and cancel the sweep's jobs.
         raise BadInput("sweep_repository must be one of repositories")
     read_demand(settings.demand_file)

@@ -18,16 +18,25 @@ from bot.dryrun.upstream import LocalUpstream
 from bot.errors import BadInput, Problem
 from bot.forge.ports import Tracker, Upstream
 from bot.github.app import App
+from bot.github.checks import GitHubChecks
 from bot.github.client import Client
+from bot.github.feeds import GitHubFeeds
+from bot.github.identities import Identities
 from bot.github.tracker import GitHubTracker
 from bot.github.upstream import GitHubUpstream
+from bot.intake import Intake
 from bot.jobs import Project
 from bot.settings import Settings
 from bot.store.database import open_database, prepare_for_polling
 from bot.store.deliveries import DeliveryStore
+from bot.store.failures import FailureStore
 from bot.store.jobs import JobStore
 from bot.store.sweeps import SweepStore
-from bot.workflows import context, inbox, sweep, verify
+from bot.store.watches import WatchStore
+from bot.triage.inquiry import Inquiry
+from bot.triage.rules import load_rules
+from bot.workflows import context, inbox, poll, sweep, verify
+from bot.workflows.publish import watch_earlier_pulls
 
 APPLICATION_VERSION = "1"
 """Never change this: DBOS resumes only the workflows that were started under the same one."""
@@ -41,6 +50,7 @@ class Service:
     folder: Path
     jobs: JobStore
     inbox: inbox.Inbox
+    intake: Intake
 
 
 @contextlib.asynccontextmanager
@@ -56,31 +66,56 @@ async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service
         engine = open_database(databases / "opferry.sqlite")
         stack.callback(engine.dispose)
         session = await stack.enter_async_context(aiohttp.ClientSession(trust_env=True))
-        tracker: Tracker = (
-            GitHubTracker(App(session, settings))
-            if settings.live and serving
-            else FileTracker(folder)
-        )
-        jobs = JobStore(engine)
-        upstreams = _upstreams(settings, session, folder)
-        sweeps = SweepStore(engine)
-        context.install(context.Context(settings, jobs, sweeps, tracker, upstreams, serving))
+        deliveries = inbox.Inbox(DeliveryStore(engine))
+        intake = Intake(settings, WatchStore(engine), deliveries)
+        parts = assemble(settings, session, engine, folder, intake, serving=serving)
+        context.install(parts)
+        watch_earlier_pulls()
         await stack.enter_async_context(_engine(settings, databases))
         if serving:
             await sweep.schedule(settings)
-        yield Service(settings, folder, jobs, inbox.Inbox(DeliveryStore(engine)))
+            await poll.schedule()
+        yield Service(settings, folder, parts.jobs, deliveries, intake)
 
 
-def _upstreams(
-    settings: Settings, session: aiohttp.ClientSession, folder: Path
-) -> dict[Project, Upstream]:
+def assemble(
+    settings: Settings,
+    session: aiohttp.ClientSession,
+    engine: sa.Engine,
+    folder: Path,
+    intake: Intake,
+    *,
+    serving: bool,
+) -> context.Context:
+    token = settings.machine_token
+    client = Client(session, settings, oauth_token=token.get_secret_value()) if token else None
+    tracker: Tracker = FileTracker(folder)
+    watching = None
+    if client and serving:
+        identities = Identities(App(session, settings), client, settings)
+        tracker, checks = GitHubTracker(identities), GitHubChecks(identities)
+        inquiry = Inquiry(checks, FailureStore(engine), load_rules(settings.triage_rules_file))
+        watching = context.Watching(checks, GitHubFeeds(identities), inquiry)
+    return context.Context(
+        settings=settings,
+        jobs=JobStore(engine),
+        sweeps=SweepStore(engine),
+        tracker=tracker,
+        upstreams=_upstreams(settings, client, folder),
+        serving=serving,
+        watches=WatchStore(engine),
+        accept=intake.accept,
+        watching=watching,
+    )
+
+
+def _upstreams(settings: Settings, client: Client | None, folder: Path) -> dict[Project, Upstream]:
     targets: dict[Project, tuple[str, str]] = {
         "paddle": (settings.paddle_repository, settings.paddle_base),
         "pcat": (settings.pcat_repository, settings.pcat_base),
     }
-    if settings.machine_token is None:
+    if client is None:
         return {project: LocalUpstream(folder, *target) for project, target in targets.items()}
-    client = Client(session, settings, oauth_token=settings.machine_token.get_secret_value())
     git_url = str(settings.github_url)
     return {project: GitHubUpstream(client, git_url, *where) for project, where in targets.items()}
 

@@ -1,19 +1,13 @@
 """Settings, from `opferry.toml` in the working folder and from `OPFERRY_*` variables."""
 
-import datetime
 import difflib
 import os
-import re
-import shlex
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from croniter import CroniterError, croniter
 from pydantic import (
-    AfterValidator,
     AliasChoices,
-    BeforeValidator,
     Field,
     HttpUrl,
     SecretStr,
@@ -23,13 +17,29 @@ from pydantic import (
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
-    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
 )
 
 from bot.errors import BadInput
-from handlers.intents import REPOSITORY
+from bot.setting_types import (
+    Address,
+    AgentCommand,
+    Branch,
+    CommandLine,
+    Cron,
+    ExistingPaths,
+    Location,
+    Logins,
+    LogLevel,
+    Names,
+    Repositories,
+    Repository,
+    RerunWay,
+    RerunWays,
+    Seconds,
+    Token,
+)
 from runners.machine import Machine
 from runners.process import COMMAND
 from runners.protocol import MAX_OPS
@@ -37,92 +47,6 @@ from runners.protocol import MAX_OPS
 FILE = Path("opferry.toml")
 PREFIX = "OPFERRY_"
 CREDENTIALS = ("app_id", "app_private_key_file", "machine_token")
-SHELL_OPERATORS = frozenset({"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"})
-
-
-def _matching(pattern: str, example: str) -> AfterValidator:
-    def check(text: str) -> str:
-        if not re.fullmatch(pattern, text, re.ASCII):
-            raise ValueError(f"write it like {example}")
-        return text
-
-    return AfterValidator(check)
-
-
-def _absolute(path: Path) -> Path:
-    # Path.expanduser raises on an unknown user; this leaves the name for a later, clearer error.
-    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
-
-
-def _without_login(url: HttpUrl) -> HttpUrl:
-    if url.username or url.password:
-        raise ValueError("leave the user and password out of the address")
-    return url
-
-
-def _one_word(token: SecretStr) -> SecretStr:
-    if not re.fullmatch("[!-~]+", token.get_secret_value()):
-        raise ValueError("a token has no spaces, line breaks or accents")
-    return token
-
-
-def _items(value: object) -> object:
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        value = ",".join(value)
-    return value.replace(",", " ").split() if isinstance(value, str) else value
-
-
-def _words(value: object) -> object:
-    return shlex.split(value) if isinstance(value, str) else value
-
-
-def _agent_words(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    if value.startswith("["):
-        raise ValueError("write it as a command line, or as a list without quotes around it")
-    words = shlex.split(value.replace("\r\n", "\n").replace("\\\n", ""))
-    if SHELL_OPERATORS.intersection(words):
-        raise ValueError("no shell runs it, so put pipes and redirections in a script")
-    return words
-
-
-def _agent_command(words: tuple[str, ...]) -> tuple[str, ...]:
-    if not words:
-        return words
-    program, *arguments = words
-    if not (program := program.strip()) or "\0" in "".join(words):
-        raise ValueError("it must start with a program, and hold no NUL")
-    # The agent starts in a worktree, where a relative path would mean something else.
-    return (str(_absolute(Path(program))) if "/" in program else program, *arguments)
-
-
-def _paths(value: object) -> object:
-    listed = re.split("[,\n]", value) if isinstance(value, str) else value
-    if isinstance(listed, list) and all(isinstance(item, str) for item in listed):
-        return [item.strip() for item in listed if item.strip()]
-    return listed
-
-
-def _existing(paths: tuple[Path, ...]) -> tuple[Path, ...]:
-    for number, path in enumerate(paths, 1):
-        # By number, since someone may have pasted the key itself.
-        if not os.path.exists(path):  # noqa: PTH110
-            raise ValueError(f"entry {number} does not exist")
-    return paths
-
-
-def _cron(text: str) -> str:
-    text = " ".join(text.split())
-    try:
-        croniter(text, second_at_beginning=True).get_next(datetime.datetime)
-    except CroniterError:
-        raise ValueError("write a cron schedule that comes due, like 0 3 * * *") from None
-    return text
-
-
-def _lower(value: object) -> object:
-    return value.lower() if isinstance(value, str) else value
 
 
 def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
@@ -134,11 +58,6 @@ def _also_bare(name: str) -> Any:
     return Field(default=None, validation_alias=AliasChoices(f"{PREFIX}{name}".lower(), name))
 
 
-Location = Annotated[Path, AfterValidator(_absolute)]
-Address = Annotated[HttpUrl, AfterValidator(_without_login)]
-Repository = Annotated[str, _matching(REPOSITORY.pattern, "owner/name")]
-Branch = Annotated[str, _matching(r"\w[\w+-]*(?:[./]\w[\w+-]*)*", "develop or release/3.3")]
-Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
 _MACHINE = Machine.model_fields
 
 
@@ -154,15 +73,13 @@ class Settings(BaseSettings):
     )
 
     data_dir: Location = Path(".opferry")
-    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)] = (
-        "info"
-    )
+    log_level: LogLevel = "info"
 
     webhook_secret: SecretStr | None = None
     app_id: str | None = None
     app_private_key_file: Location | None = None
-    machine_token: Annotated[SecretStr, AfterValidator(_one_word)] | None = None
-    repositories: Annotated[tuple[Repository, ...], NoDecode, BeforeValidator(_items)] = ()
+    machine_token: Token | None = None
+    repositories: Repositories = ()
     github_api_url: Address = HttpUrl("https://api.github.com")
     github_url: Address = HttpUrl("https://github.com")
     write_interval_seconds: Seconds = 1
@@ -176,17 +93,28 @@ class Settings(BaseSettings):
     max_ops_per_pull: int = Field(default=8, ge=1, le=100)
 
     sweep_repository: Repository | None = None
-    sweep_schedule: Annotated[str, Field(max_length=200), AfterValidator(_cron)] = "0 3 * * *"
+    sweep_schedule: Cron = "0 3 * * *"
     sweep_jobs: int = Field(default=0, ge=0, le=MAX_OPS)
     sweep_max_open_pulls: int = Field(default=5, ge=0, le=MAX_OPS)
     demand_file: Location | None = None
     ascend_root: Location | None = None
 
+    watch_schedule: Cron = "* * * * *"
+    rerun: RerunWays = {}
+    confirm_seconds: Seconds = 600
+    fix_rounds: int = Field(default=3, ge=0, le=100)
+    nightly_hours: float = Field(default=36, ge=0, le=24 * 365)
+    maintainers: Logins = ()
+    gate_checks: Names = (
+        "Check approval",
+        "Check coverage approval",
+        "Check PR Template",
+        "Require review-bot approval",
+        "license/cla",
+    )
     triage_rules_file: Location | None = None
 
-    runner_command: Annotated[
-        tuple[str, ...], NoDecode, BeforeValidator(_words), Field(min_length=1)
-    ] = COMMAND
+    runner_command: CommandLine = COMMAND
     runner_slots: int = Field(default=1, ge=1, le=256)
     runner_timeout_seconds: Seconds = 3600
     cache_dir: Location | None = None
@@ -196,14 +124,10 @@ class Settings(BaseSettings):
     pytorch_root: Location | None = _also_bare("pytorch_root")
     torch_dir: Location | None = _also_bare("torch_dir")
 
-    agent_command: Annotated[
-        tuple[str, ...], NoDecode, BeforeValidator(_agent_words), AfterValidator(_agent_command)
-    ] = ()
+    agent_command: AgentCommand = ()
     agent_rounds: int = Field(default=_MACHINE["agent_rounds"].default, ge=1, le=100)
     agent_minutes: float = Field(default=_MACHINE["agent_minutes"].default, gt=0, le=24 * 60)
-    agent_files: Annotated[
-        tuple[Location, ...], NoDecode, BeforeValidator(_paths), AfterValidator(_existing)
-    ] = ()
+    agent_files: ExistingPaths = ()
     agent_network: bool = _MACHINE["agent_network"].default
 
     @classmethod
@@ -247,6 +171,21 @@ class Settings(BaseSettings):
     @property
     def machine(self) -> Machine:
         return Machine(**self.model_dump(include=set(_MACHINE), exclude_none=True))
+
+    @property
+    def polled(self) -> list[str]:
+        names = (*self.repositories, self.paddle_repository, self.pcat_repository)
+        return list({name.lower(): name for name in names}.values())
+
+    def serves(self, repository: str) -> bool:
+        return not self.repositories or repository.lower() in map(str.lower, self.repositories)
+
+    def is_upstream(self, repository: str) -> bool:
+        return repository.lower() in (self.paddle_repository.lower(), self.pcat_repository.lower())
+
+    def rerun_in(self, repository: str) -> RerunWay:
+        is_paddle = repository.lower() == self.paddle_repository.lower()
+        return self.rerun.get(repository.lower(), "comment" if is_paddle else "ask")
 
     def base(self, name: Literal["paddle_base", "pcat_base"]) -> str | None:
         """A dry run can start from whatever is checked out; a real pull request cannot."""

@@ -11,7 +11,6 @@ from gidgethub import sansio
 from pydantic import ValidationError
 
 from bot.service import Service
-from bot.store.deliveries import Delivery
 from handlers import intents_of
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
@@ -39,12 +38,9 @@ async def webhook(request: web.Request) -> web.Response:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
         raise web.HTTPBadRequest(text=f"Malformed payload: {field}: {first['msg']}\n") from None
-    served = {name.lower() for name in service.settings.repositories}
-    intents = [i for i in intents if not served or i.issue.repository.lower() in served]
-    if not intents:
-        return web.json_response({"status": "ignored"})
     try:
-        await service.inbox.accept(Delivery(id=event.delivery_id, intents=intents))
+        if not await service.intake.accept(event.delivery_id, intents):
+            return web.json_response({"status": "ignored"})
     except sa.exc.DBAPIError as error:
         log.error("cannot store a delivery", delivery=event.delivery_id, reason=str(error.orig))
         raise web.HTTPServiceUnavailable(text="Cannot store it; deliver it again.\n") from None

@@ -3,14 +3,14 @@
 from gidgethub.routing import Router
 from gidgethub.sansio import Event
 
-from handlers import approval, issues, labels
-from handlers.intents import Intent
+from handlers import checks, comments, issues, labels
+from handlers.intents import Checked, Intent
 
-router = Router(approval.router, issues.router, labels.router)
+router = Router(checks.router, comments.router, issues.router, labels.router)
 
 
-async def intents_of(event: Event) -> list[Intent]:
+async def intents_of(event: Event) -> list[Intent | Checked]:
     """What an event asks of us, often nothing. A malformed one raises `ValidationError`."""
-    intents: list[Intent] = []
+    intents: list[Intent | Checked] = []
     await router.dispatch(event, intents.append)
     return intents

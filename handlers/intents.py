@@ -18,6 +18,11 @@ class Issue(BaseModel):
     repository: RepositoryName
     number: IssueNumber
 
+    @property
+    def key(self) -> str:
+        """The same for every spelling of the repository."""
+        return str(self).lower()
+
     def __str__(self) -> str:
         return f"{self.repository}#{self.number}"
 
@@ -47,8 +52,34 @@ class Close(_Intent):
 
 
 class Approve(_Intent):
+    """What `/approve` was stored as before there was `Command`."""
+
     kind: Literal["approve"] = "approve"
 
 
-Intent = Annotated[Start | Withdraw | Close | Approve, Field(discriminator="kind")]
-Emit = Callable[[Intent], None]
+class Command(_Intent):
+    kind: Literal["command"] = "command"
+    name: str
+    words: tuple[str, ...] = ()
+    comment: int | None = None
+    on_pull: bool = False
+    refusal: str | None = None
+    """Why it is not to be run, where that was plain on arrival."""
+
+
+class Look(_Intent):
+    """At a pull request, if it is watched. `at` is when we heard that it may have changed."""
+
+    kind: Literal["look"] = "look"
+    sender: str = "opferry"
+
+
+class Checked(BaseModel):
+    """A commit's checks changed. It becomes a `Look` at each pull request with that head."""
+
+    repository: RepositoryName
+    sha: str
+
+
+Intent = Annotated[Start | Withdraw | Close | Approve | Command | Look, Field(discriminator="kind")]
+Emit = Callable[[Intent | Checked], None]

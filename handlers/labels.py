@@ -1,12 +1,11 @@
 """Adding a `compat:<api>` label starts a job, and removing it cancels the job."""
 
-import unicodedata
-
 from gidgethub.routing import Router
 from gidgethub.sansio import Event
 
 from handlers.intents import Emit, Start, Withdraw
 from handlers.payloads import LabelEvent
+from handlers.slash import as_typed
 from runners.protocol import BadName, api_name
 
 router = Router()
@@ -14,10 +13,7 @@ router = Router()
 
 def requested_name(label: str) -> str | None:
     """What follows `compat:`, or `None` for any other label."""
-    # Chinese keyboards type a full-width colon, and pasted text brings invisible characters.
-    plain = unicodedata.normalize("NFKC", label)
-    plain = "".join(char for char in plain if unicodedata.category(char) != "Cf")
-    kind, colon, name = plain.partition(":")
+    kind, colon, name = as_typed(label).partition(":")
     return name.strip() if colon and kind.strip().lower() == "compat" else None
 
 

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AliasChoices, AwareDatetime, BaseModel, Field
 
 from handlers.intents import Issue, IssueNumber, RepositoryName
+
+Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
 
 
 class User(BaseModel):
@@ -20,6 +22,7 @@ class IssueFields(BaseModel):
     number: IssueNumber
     state: str = "open"
     updated_at: AwareDatetime | None = None
+    pull_request: dict[str, object] | None = None
 
 
 class Label(BaseModel):
@@ -27,6 +30,7 @@ class Label(BaseModel):
 
 
 class Comment(BaseModel):
+    id: Annotated[int, Field(gt=0, lt=2**63)] | None = None
     body: str
     created_at: AwareDatetime | None = None
 
@@ -47,3 +51,24 @@ class LabelEvent(IssueEvent):
 
 class CommentEvent(IssueEvent):
     comment: Comment
+
+
+class Headed(BaseModel):
+    head_sha: Sha
+
+
+class CheckEvent(BaseModel):
+    repository: Repository
+    subject: Headed = Field(
+        validation_alias=AliasChoices("check_run", "check_suite", "workflow_run")
+    )
+
+
+class StatusEvent(BaseModel):
+    repository: Repository
+    sha: Sha
+
+
+class PullEvent(BaseModel):
+    repository: Repository
+    pull_request: IssueFields

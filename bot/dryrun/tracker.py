@@ -1,6 +1,7 @@
 """Issues as the deliveries describe them, since a dry run cannot ask GitHub."""
 
 import datetime
+import hashlib
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -52,6 +53,16 @@ class FileTracker:
 
     async def set_status(self, issue: Issue, body: str) -> None:
         write_whole(comment_file(self._root, issue), body)
+
+    async def is_ours(self, login: str) -> bool:
+        return False
+
+    async def say(self, issue: Issue, body: str) -> None:
+        name = hashlib.sha256(body.partition("\n")[0].encode()).hexdigest()[:8]
+        write_whole(comment_file(self._root, issue).with_suffix(f".{name}.md"), body)
+
+    async def react(self, issue: Issue, comment: int) -> None:
+        """There is nobody to see it."""
 
     async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
         issue = Issue(repository=repository, number=TRACKING_NUMBER)

@@ -30,7 +30,7 @@ class TrackingIssue(Record):
 
 
 class Tracker(Protocol):
-    """The repositories whose issues ask for work."""
+    """The threads that ask for work, and those of pull requests."""
 
     async def observe(self, intent: Intent) -> None:
         """Hear of an event before it is acted on."""
@@ -40,8 +40,16 @@ class Tracker(Protocol):
 
     async def role(self, repository: str, login: str) -> Role: ...
 
+    async def is_ours(self, login: str) -> bool: ...
+
     async def set_status(self, issue: Issue, body: str) -> None:
         """Write the issue's one status comment. Safe to repeat."""
+
+    async def say(self, issue: Issue, body: str) -> None:
+        """Write our one comment that has this first line. Safe to repeat."""
+
+    async def react(self, issue: Issue, comment: int) -> None:
+        """Show that a comment was heard. Safe to repeat."""
 
     async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
         """The sweep's issue, open or closed. `known` is where it was last seen."""

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
 import aiohttp
-import cachetools
 import gidgethub
 import gidgethub.aiohttp
 import structlog
@@ -16,6 +15,7 @@ from gidgethub import sansio
 from yarl import URL
 
 from bot.errors import Problem, Transient
+from bot.github.etags import ETagCache
 from bot.github.limits import rate_limit_wait
 from bot.settings import Settings
 
@@ -44,9 +44,8 @@ class Client(gidgethub.aiohttp.GitHubAPI):
     """
 
     def __init__(self, session: aiohttp.ClientSession, settings: Settings, **identity: Any) -> None:
-        cache: cachetools.LRUCache[str, Any] = cachetools.LRUCache(maxsize=512)
         base_url = str(settings.github_api_url)
-        super().__init__(session, "opferry", cache=cache, base_url=base_url, **identity)
+        super().__init__(session, "opferry", cache=ETagCache(), base_url=base_url, **identity)
         self._write_interval = settings.write_interval_seconds
         self._write_lock = asyncio.Lock()
         self._next_write = 0.0

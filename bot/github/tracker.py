@@ -1,4 +1,4 @@
-"""Issues on GitHub, as the App."""
+"""Issues and comments on GitHub."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,23 +6,22 @@ from typing import Any
 import cachetools
 
 from bot.forge.ports import IssueState, Role, TrackingIssue
-from bot.github.app import App
-from bot.github.client import Client, unless_gone
-from bot.text.comment import MARKER
+from bot.github.client import Client, Refused, unless_gone
+from bot.github.identities import Identities
 from bot.text.tracking import TITLE, TRACKING_MARKER
 from handlers.intents import Intent, Issue
 
 
 class GitHubTracker:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._comment_ids: cachetools.LRUCache[Issue, int] = cachetools.LRUCache(maxsize=4096)
+    def __init__(self, identities: Identities) -> None:
+        self._identities = identities
+        self._comment_ids: cachetools.LRUCache[tuple[str, str], int] = cachetools.LRUCache(4096)
 
     async def observe(self, intent: Intent) -> None:
         """GitHub already knows."""
 
     async def issue(self, issue: Issue) -> IssueState:
-        async with self._app.installed_in(issue.repository) as client:
+        async with self._identities.acting_in(issue.repository) as client:
             with unless_gone():
                 found = await client.getitem(_url(issue))
                 here = _is_at(found, issue)
@@ -31,27 +30,47 @@ class GitHubTracker:
         return IssueState(open=False)
 
     async def role(self, repository: str, login: str) -> Role:
-        async with self._app.installed_in(repository) as client:
-            with unless_gone():
+        async with self._identities.acting_in(repository) as client:
+            try:
                 url = f"/repos/{repository}/collaborators/{{login}}/permission"
                 return role_of(await client.getitem(url, {"login": login}))
-        return Role.NONE
+            except Refused as refusal:
+                if refusal.status not in (403, 404):
+                    raise
+        # An upstream answers only those who can push to it.
+        settings = self._identities.settings
+        listed = login.lower() in map(str.lower, settings.maintainers)
+        return Role.WRITE if listed and not settings.serves(repository) else Role.NONE
+
+    async def is_ours(self, login: str) -> bool:
+        ours = await self._identities.app.login(), await self._identities.machine_login()
+        return login.lower() in map(str.lower, ours)
+
+    async def react(self, issue: Issue, comment: int) -> None:
+        async with self._identities.acting_in(issue.repository) as client:
+            url = f"/repos/{issue.repository}/issues/comments/{comment}/reactions"
+            await client.post(url, data={"content": "eyes"})
 
     async def set_status(self, issue: Issue, body: str) -> None:
-        async with self._app.installed_in(issue.repository) as client:
+        await self.say(issue, body)
+
+    async def say(self, issue: Issue, body: str) -> None:
+        marker = body.partition("\n")[0]
+        key = issue.key, marker
+        async with self._identities.acting_in(issue.repository) as client:
             # Forgotten until a write succeeds, so that a retry looks at what is really there.
-            known = self._comment_ids.pop(issue, None) or await self._find_comment(client, issue)
+            known = self._comment_ids.pop(key, None) or await self._find(client, issue, marker)
             written = None
             if known:
                 with unless_gone():
                     url = f"/repos/{issue.repository}/issues/comments/{known}"
                     written = await client.patch(url, data={"body": body})
             written = written or await client.post(f"{_url(issue)}/comments", data={"body": body})
-            self._comment_ids[issue] = written["id"]
+            self._comment_ids[key] = written["id"]
 
     async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
-        login = await self._app.login()
-        async with self._app.installed_in(repository) as client:
+        login = await self._identities.login_in(repository)
+        async with self._identities.acting_in(repository) as client:
             if known:
                 with unless_gone():
                     found = await client.getitem(_url(known))
@@ -66,20 +85,20 @@ class GitHubTracker:
         return None
 
     async def open_issue(self, repository: str, title: str, body: str) -> Issue:
-        async with self._app.installed_in(repository) as client:
+        async with self._identities.acting_in(repository) as client:
             url = f"/repos/{repository}/issues"
             opened = await client.post(url, data={"title": title, "body": body})
         return _tracking(opened).issue
 
     async def edit_issue(self, issue: Issue, body: str) -> None:
-        async with self._app.installed_in(issue.repository) as client:
+        async with self._identities.acting_in(issue.repository) as client:
             await client.patch(_url(issue), data={"body": body})
 
-    async def _find_comment(self, client: Client, issue: Issue) -> int | None:
-        login = await self._app.login()
+    async def _find(self, client: Client, issue: Issue, marker: str) -> int | None:
+        login = await self._identities.login_in(issue.repository)
         async for comment in client.getiter(f"{_url(issue)}/comments?per_page=100"):
             # Anyone can copy the marker, and a deleted account has no user.
-            if (comment["user"] or {}).get("login") == login and comment["body"].startswith(MARKER):
+            if (comment["user"] or {}).get("login") == login and comment["body"].startswith(marker):
                 return int(comment["id"])
         return None
 

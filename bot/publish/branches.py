@@ -16,14 +16,24 @@ from runners.protocol import Patch
 PREFIXES: dict[Project, str] = {"paddle": "add", "pcat": "test"}
 
 
-async def push_patch(upstream: Upstream, job: Job, project: Project, patch: Patch) -> str:
-    """Make a branch of our fork hold the patch, and return its name. Safe to repeat."""
+async def push_patch(
+    upstream: Upstream,
+    job: Job,
+    project: Project,
+    patch: Patch,
+    onto: tuple[str, str] | None = None,
+) -> str:
+    """Make a branch of our fork hold the patch, and return its name. Safe to repeat.
+
+    `onto` is a branch, with the head that it must still have.
+    """
     author = await upstream.author()
     source = await upstream.source(patch)
     fork = await upstream.fork()
     stem = f"{PREFIXES[project]}/{job.op}-"
     existing = await asyncio.to_thread(_branches, fork, f"{stem}*")
-    branch = await _branch_in_use(upstream, job, stem, existing) or f"{stem}{job.created_at:%Y%m%d}"
+    in_use = onto[0] if onto else await _branch_in_use(upstream, job, stem, existing)
+    branch = in_use or f"{stem}{job.created_at:%Y%m%d}"
     digest = hashlib.sha256(patch.diff.encode()).hexdigest()[:16]
 
     def push() -> None:
@@ -36,6 +46,8 @@ async def push_patch(upstream: Upstream, job: Job, project: Project, patch: Patc
                 )
             if head and f"Opferry-Patch: {digest}" in head.message.splitlines():
                 return
+            if onto and (head and head.sha) != onto[1]:
+                raise Problem(f"{branch} in {fork.name} has moved, so it was left alone.")
             base = _fetch_base(clone, source, upstream.base)
             tree = patched_tree(clone, base, patch, project, job.ops)
             message = commit_message(job, project, base, digest)

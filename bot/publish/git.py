@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import io
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -58,6 +59,9 @@ class Git:
         }
 
     def __call__(self, *arguments: str, stdin: str = "", **environment: str) -> str:
+        return self.raw(*arguments, stdin=stdin, **environment).decode(errors="replace")
+
+    def raw(self, *arguments: str, stdin: str = "", **environment: str) -> bytes:
         with tempfile.TemporaryFile() as stream:
             stream.write(stdin.encode())
             stream.seek(0)
@@ -73,7 +77,7 @@ class Git:
             said = errors.strip()[-2000:]
             lost = any(sign in said.lower() for sign in NETWORK_FAILURES)
             raise (Transient if lost and not _refused(said) else GitFailed)(said)
-        return output.decode(errors="replace")
+        return output
 
     def commit(
         self, tree: str, parents: Sequence[str], message: str, by: Author, at: datetime.datetime
@@ -113,10 +117,28 @@ class Clone:
         return {name: sha for sha, name in pairs}
 
     def fetch(self, branch: str) -> Commit:
-        ref = f"refs/heads/{branch}"
+        return self.fetch_ref(f"refs/heads/{branch}")
+
+    def fetch_ref(self, ref: str) -> Commit:
+        """A full name, or a commit's SHA."""
         self._online("fetch", "--depth=1", "--filter=blob:none", "--no-tags", "origin", ref)
         shown = self.git("log", "-1", "--format=%H%x00%ae%x00%ce%x00%B", "FETCH_HEAD")
         return Commit(*shown.split("\0", 3))
+
+    def files(self, tree: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """Those at or under these paths."""
+        rows = filter(None, self.git("ls-tree", "-rz", tree, "--", *paths).split("\0"))
+        fields = (row.split(maxsplit=3) for row in rows)
+        blobs = {path: sha for _, kind, sha, path in fields if kind == "blob"}
+        # A comparison fetches what it lacks at once; `cat-file` would ask for each file in turn.
+        nothing = self.git("mktree")
+        self._online("diff-tree", "-r", "--shortstat", nothing, tree, "--", *paths)
+        asked = "".join(f"{sha}\n" for sha in blobs.values())
+        stream, files = io.BytesIO(self.git.raw("cat-file", "--batch", stdin=asked)), {}
+        for path in blobs:
+            files[path] = stream.read(int(stream.readline().split()[2]))
+            stream.readline()
+        return files
 
     def apply(self, base: str, diff: str) -> str:
         """The tree of `base` with the patch applied."""

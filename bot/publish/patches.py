@@ -1,5 +1,6 @@
 """A runner's patch is only a proposal: it is judged by what git makes of it."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.errors import Problem
@@ -67,6 +68,12 @@ def patched_tree(
     if found := list(offences(changes, project, ops)):
         raise Problem("\n".join([f"The patch for {where} was refused:", *found[:20]]))
     return tree
+
+
+def code_digest(patch: Patch) -> str:
+    """Of the lines that it changes, so that it stays the same when the base moves."""
+    lines = [line for line in patch.diff.split("\n") if line.startswith(("+", "-"))]
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
 def rehearse(

@@ -1,1 +1,1 @@
-"""Our own tables: deliveries that we acknowledged, jobs, and what the sweep last saw."""
+"""Our own tables: deliveries, jobs, watched pull requests, failures, and the sweep's memory."""

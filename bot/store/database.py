@@ -41,7 +41,40 @@ sweeps = sa.Table(
     sa.Column("record", sa.JSON, nullable=False),
 )
 
-UPGRADES: tuple[Callable[[sa.Connection], None], ...] = (sweeps.create,)
+watches = sa.Table(
+    "watches",
+    metadata,
+    sa.Column("pull", sa.Text, primary_key=True),
+    sa.Column("head", sa.Text, index=True),
+    sa.Column("api", sa.Text, index=True),
+    # In seconds: when to poll it next, and how long that is after the last poll.
+    sa.Column("due", sa.Double, index=True),
+    sa.Column("pace", sa.Double, nullable=False),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+
+feeds = sa.Table(
+    "feeds",
+    metadata,
+    sa.Column("repository", sa.Text, primary_key=True),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+
+failures = sa.Table(
+    "failures",
+    metadata,
+    sa.Column("check", sa.Text, primary_key=True),
+    sa.Column("job", sa.Text, nullable=False, index=True),
+    sa.Column("read_at", sa.Double, nullable=False, index=True),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+
+UPGRADES: tuple[Callable[[sa.Connection], None], ...] = (
+    sweeps.create,
+    watches.create,
+    feeds.create,
+    failures.create,
+)
 """Entry 0 takes version 1 to version 2, and so on. Add one with each change to the tables."""
 
 VERSION = len(UPGRADES) + 1

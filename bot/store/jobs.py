@@ -19,7 +19,7 @@ class JobStore:
             if known := _select(db, jobs.c.id == job.id):
                 return known[0]
             holder = _holders(db).get(job.api) if job.api else None
-            if holder and (holder.api, holder.issue) == (job.api, job.issue):
+            if holder and not holder.errand and (holder.api, holder.issue) == (job.api, job.issue):
                 return None
             if holder:
                 brings = "" if holder.api == job.api else f", and brings {job.api}"
@@ -27,6 +27,20 @@ class JobStore:
                 job = job.changed(state="duplicate", reason=reason)
             db.execute(jobs.insert().values(id=job.id, issue=str(job.issue), **_columns(job)))
             return job
+
+    def admit_if_free(self, job: Job) -> Job | None:
+        """`None`, and no record, while any job has the op."""
+        with self._engine.begin() as db:
+            if known := _select(db, jobs.c.id == job.id):
+                return known[0]
+            if job.api in _holders(db):
+                return None
+            db.execute(jobs.insert().values(id=job.id, issue=str(job.issue), **_columns(job)))
+            return job
+
+    def holder(self, api: str) -> Job | None:
+        with self._engine.begin() as db:
+            return _holders(db).get(api)
 
     def claim(self, job_id: str, apis: Sequence[str]) -> tuple[str, Job] | None:
         """Claim all of these ops for a job, or return one that another job holds, and that job."""

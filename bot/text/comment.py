@@ -12,12 +12,12 @@ MAX_ENDED_SWEPT = 10
 
 
 def shown_jobs(newest_first: Iterable[Job]) -> list[Job]:
-    """The latest job for each op. A refusal does not hide the work that came before it."""
+    """The latest job and errand for each op. A refusal does not hide the work before it."""
     shown: list[Job] = []
     settled: set[str] = set()
     refused: set[str] = set()
     for job in newest_first:
-        key = job.api or job.label
+        key = f"errand {job.api}" if job.errand else job.api or job.label
         if key not in settled and not (job.state == "refused" and key in refused):
             shown.append(job)
             (refused if job.state == "refused" else settled).add(key)

@@ -1,12 +1,14 @@
 """Filters that keep other people's text as text: no pings, links, markup or commands."""
 
 import re
+import urllib.parse
 from collections.abc import Callable
 
 import templates
 
 MAX_BODY = 65_536
 """GitHub's limit on a comment or a pull request's body, in characters."""
+MAX_ADDRESS = 300
 
 JOINER = "\u2060"  # shows as nothing, but breaks a match
 _CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -52,6 +54,14 @@ def block(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{text}\n{fence}"
 
 
+def address(url: str) -> str:
+    """Fit for a link's target; empty if it is no web address."""
+    if len(url) > MAX_ADDRESS or not re.match("https?://", url):
+        return ""
+    quoted = urllib.parse.quote(url, safe="/:?#&=%+", errors="replace")
+    return re.sub("(?i)/(r)(?=e-?run)", lambda match: f"/%{ord(match[1]):X}", quoted)
+
+
 def clip(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
@@ -60,7 +70,7 @@ def clip(text: str, limit: int) -> str:
 
 _environment = templates.environment.overlay()
 _environment.filters = _environment.filters | {
-    function.__name__: function for function in (plain, code, prose, block, clip)
+    function.__name__: function for function in (plain, code, prose, block, address, clip)
 }
 
 

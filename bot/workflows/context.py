@@ -2,13 +2,29 @@
 
 import asyncio
 import weakref
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
+from bot.errors import Problem
 from bot.forge.ports import Tracker, Upstream
+from bot.github.checks import GitHubChecks
+from bot.github.feeds import GitHubFeeds
 from bot.jobs import Project
 from bot.settings import Settings
 from bot.store.jobs import JobStore
 from bot.store.sweeps import SweepStore
+from bot.store.watches import WatchStore
+from bot.triage.inquiry import Inquiry
+from handlers.intents import Checked, Intent
+
+
+@dataclass(frozen=True)
+class Watching:
+    """Only a server with credentials has checks to read."""
+
+    checks: GitHubChecks
+    feeds: GitHubFeeds
+    inquiry: Inquiry
 
 
 @dataclass
@@ -20,6 +36,9 @@ class Context:
     upstreams: dict[Project, Upstream]
     serving: bool
     """Whether jobs come from real issues, rather than from the command line."""
+    watches: WatchStore
+    accept: Callable[[str, Sequence[Intent | Checked]], Awaitable[bool]]
+    watching: Watching | None
     _locks: weakref.WeakValueDictionary[str, asyncio.Lock] = field(
         default_factory=weakref.WeakValueDictionary
     )
@@ -39,3 +58,9 @@ def install(context: Context) -> None:
 def current() -> Context:
     assert _current, "the service has not started"
     return _current
+
+
+def watching() -> Watching:
+    if not (parts := current().watching):
+        raise Problem("A dry run has no pull requests on GitHub, and so no checks.")
+    return parts

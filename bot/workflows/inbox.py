@@ -45,7 +45,7 @@ async def enqueue(delivery: Delivery) -> list[str]:
     keys = [f"delivery-{delivery.id}-{index}" for index in range(len(delivery.intents))]
     for key, intent in zip(keys, delivery.intents, strict=True):
         # Without a priority DBOS orders by time, which older SQLites keep only to the second.
-        place = SetEnqueueOptions(queue_partition_key=str(intent.issue), priority=delivery.number)
+        place = SetEnqueueOptions(queue_partition_key=intent.issue.key, priority=delivery.number)
         with SetWorkflowID(key), place:
             await DBOS.enqueue_workflow_async(QUEUE, act_on, key, intent.model_dump(mode="json"))
     DBOS.wake_queue(QUEUE)

@@ -36,14 +36,14 @@ async def publish(job: Job, patches: dict[Project, Patch]) -> None:
         job = await _open_pull(job, project, branch)
     # Only now are both numbers known. This also renews the evidence in adopted pull requests.
     for project in PROJECTS:
-        await _describe_pull(job, project)
+        await describe_pull(job, project)
 
 
 @step("push")
 async def _push(job: Job, project: Project, patch: Patch) -> str:
     # One at a time, since each moves the fork's base branch.
     async with current().lock(project):
-        await _require_active(job)
+        await require_active(job)
         return await push_patch(current().upstreams[project], job, project, patch)
 
 
@@ -52,7 +52,7 @@ async def _open_pull(job: Job, project: Project, branch: str) -> Job:
     context = current()
     upstream = context.upstreams[project]
     async with context.lock(project):
-        await _require_active(job)
+        await require_active(job)
         pulls = await upstream.pulls_from(branch)
         pull = next((p.pull for p in pulls if p.open or job_marker(job) in p.body), None)
         if pull is None:
@@ -60,20 +60,36 @@ async def _open_pull(job: Job, project: Project, branch: str) -> Job:
             text = pull_text(job, project, from_issue=context.serving)
             pull = await upstream.open_pull(branch, text, draft=job.environment.depth != "full")
     job = await asyncio.to_thread(context.jobs.update, job.id, pulls=job.pulls | {project: pull})
+    await asyncio.to_thread(watch_pull, job, project)
     if not job.active:
         # Cancelled while GitHub was opening it. No later step will run to show the link.
         await write_comment(job.issue)
     return job
 
 
+def watch_pull(job: Job, project: Project) -> None:
+    if current().watching:
+        ours = {"job": job.id, "api": job.api, "project": project, "code": job.code.get(project)}
+        current().watches.start(job.pulls[project].thread, mends=(), **ours)
+
+
+def watch_earlier_pulls() -> None:
+    """Those that were opened by a release that watched none."""
+    context = current()
+    for job in context.jobs.newest() if context.watching and context.watches.empty() else ():
+        for project, pull in job.pulls.items():
+            if job.report and not context.watches.get(pull.thread):
+                watch_pull(job, project)
+
+
 @step("describe-pull")
-async def _describe_pull(job: Job, project: Project) -> None:
+async def describe_pull(job: Job, project: Project) -> None:
     context = current()
     text = pull_text(job, project, from_issue=context.serving)
     await context.upstreams[project].edit_pull(job.pulls[project], text)
 
 
-async def _require_active(job: Job) -> None:
+async def require_active(job: Job) -> None:
     """A cancel may come while a step waits for a lock or for its next attempt."""
     if not (await asyncio.to_thread(current().jobs.get, job.id)).active:
         raise Problem("The job was cancelled.")

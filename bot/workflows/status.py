@@ -4,7 +4,7 @@ import asyncio
 
 import structlog
 
-from bot.errors import Problem
+from bot.errors import Problem, Transient
 from bot.jobs import Job
 from bot.text.comment import status_comment
 from bot.workflows.context import current
@@ -19,6 +19,8 @@ async def record(job_id: str, **changes: object) -> Job:
     job = await asyncio.to_thread(current().jobs.update, job_id, **changes)
     if "state" in changes:
         log.info("job", id=job.id, api=job.api, state=job.state, reason=job.reason)
+    if job.api and not job.active:
+        await asyncio.to_thread(current().watches.wake_op, job.api)
     return job
 
 
@@ -40,6 +42,21 @@ async def announce(issue: Issue) -> None:
         await _write_comment(issue)
     except Problem as problem:
         log.warning("no status comment", issue=str(issue), reason=str(problem))
+
+
+async def say(thread: Issue, body: str) -> None:
+    """Inside a step. A locked thread is no reason to stop."""
+    context = current()
+    try:
+        async with context.lock(f"comment {thread}"):
+            await context.tracker.say(thread, body)
+    except Transient:
+        raise
+    except Problem as problem:
+        log.warning("no comment", issue=str(thread), reason=str(problem))
+
+
+reply = step("reply")(say)
 
 
 async def advance(job_id: str, **changes: object) -> Job:

@@ -105,11 +105,16 @@ async def _wanted(due: datetime.datetime) -> str | None:
     # Ticks that came due during a slow sweep would otherwise each run another.
     if memory.ended_at and due <= memory.ended_at:
         return None
+    return None if await paused(repository) else repository
+
+
+async def paused(repository: str) -> bool:
+    context = current()
+    memory = await asyncio.to_thread(context.sweeps.recall, repository)
     found = await context.tracker.tracking_issue(repository, memory.issue)
     if found and not found.open:
         log.info("sweep paused while its issue is closed", issue=str(found.issue))
-        return None
-    return repository
+    return found is not None and not found.open
 
 
 @step("survey", preemptible=True)

@@ -6,13 +6,14 @@ from typing import Any
 from dbos import DBOS, SetWorkflowID
 
 from bot.errors import Problem
-from bot.jobs import Job
+from bot.jobs import PROJECTS, Errand, Job, Project
+from bot.publish.sources import sources_at
 from bot.runner.local import run_locally
 from bot.settings import Settings
 from bot.workflows.context import current
 from bot.workflows.status import advance
 from bot.workflows.steps import step
-from runners.protocol import CompatJob, CompatResult
+from runners.protocol import CompatJob, CompatResult, Patch, api_name
 
 QUEUE = "local-runner"
 MAX_PROGRESS_LENGTH = 300
@@ -42,7 +43,31 @@ async def _run(job: Job) -> CompatResult:
     async def on_progress(message: str) -> None:
         await asyncio.to_thread(context.jobs.update, job.id, progress=message[:MAX_PROGRESS_LENGTH])
 
-    return await run_locally(runner_job(job, context.settings), context.settings, on_progress)
+    asked = runner_job(job, context.settings)
+    if job.errand:
+        asked = asked.model_copy(update=await _for_errand(job, job.errand))
+    return await run_locally(asked, context.settings, on_progress)
+
+
+async def _for_errand(job: Job, errand: Errand) -> dict[str, object]:
+    """The files go with the job: the runner's checkouts have neither the head nor the new base."""
+    refs: dict[Project, str | None]
+    changes: dict[str, object]
+    if errand.purpose == "verify":
+        refs = {"paddle": errand.heads["paddle"]}
+        changes = {"ops": tuple(map(api_name, job.ops)), "agent": False}
+    else:
+        # A merged pull request's base has its change, and the op would not be written again.
+        bases = {p: f"refs/heads/{current().upstreams[p].base}" for p in errand.heads}
+        refs = {p: bases.get(p) or job.base_commits.get(p) for p in PROJECTS}
+        changes = {"date": errand.date, "seed": errand.seed, "feedback": errand.evidence}
+    for project, ref in refs.items():
+        if ref:
+            remote = await current().upstreams[project].source(Patch(diff=""))
+            changes[f"{project}_sources"] = await asyncio.to_thread(
+                sources_at, remote, ref, project
+            )
+    return changes
 
 
 def runner_job(job: Job, settings: Settings) -> CompatJob:

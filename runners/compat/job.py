@@ -10,7 +10,7 @@ from runners.compat.bench import Bench
 from runners.compat.campaign import Campaign
 from runners.compat.kernel_faults import kernel_faults
 from runners.compat.output import write_output
-from runners.compat.start import compat_tree, pcat_tree, prepare
+from runners.compat.start import prepare, trees_for
 from runners.compat.toolchain import BuildError, Toolchain
 from runners.compat.tree import Tree, Trees
 from runners.compat.work import Work, evidence
@@ -26,7 +26,7 @@ def run_compat(
     named = {name: find_op(op_of(name)) for name in job.ops}
     ops = [op for op in named.values() if op]
     toolchain = Toolchain.find(machine)
-    base = Trees(compat_tree(machine, job.paddle_base), pcat_tree(machine, job.pcat_base))
+    base = trees_for(job, machine)
     seed = secrets.randbits(32) if job.seed is None else job.seed
     with Bench(toolchain) as bench, Workers(toolchain) as workers:
         if ops:
@@ -34,8 +34,8 @@ def run_compat(
             prepare(bench, base.paddle)
         campaign = Campaign(base, machine, bench, workers, job.date, seed, progress)
         campaign.carry(ops)
-        for op in ops if machine.agent_command else ():
-            let_agent_try(campaign, op)
+        for op in ops if machine.agent_command and job.agent else ():
+            let_agent_try(campaign, op, job.feedback)
         works = campaign.ordered(ops)
         wanted = _wanted(campaign, ops)
         trees = Trees(campaign.tree(wanted), base.pcat)

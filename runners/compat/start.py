@@ -1,21 +1,29 @@
 """What a job starts from: the two repositories' files, and a machine that can build."""
 
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import PurePosixPath
 
 from runners.compat.bench import Bench
 from runners.compat.toolchain import BuildError, package_dir
-from runners.compat.tree import Tree
+from runners.compat.tree import Tree, Trees
 from runners.compat.verify.driver import host_program
 from runners.machine import Machine, MachineError
-from runners.protocol.paths import CMAKE_LISTS, COMPAT, TENSOR_BODY
+from runners.protocol import CompatJob, Sources
+from runners.protocol.paths import COMPAT, PADDLE_FOLDERS, PCAT_FOLDERS, TENSOR_BODY
 
 
-def compat_tree(machine: Machine, paddle_base: str | None) -> Tree:
-    """The compat headers of the checkout, or else of the wheel."""
-    if machine.paddle_root:
-        folders = (COMPAT, str(PurePosixPath(CMAKE_LISTS).parent))
-        paddle = Tree.from_checkout(machine.paddle_root, paddle_base, folders)
+def trees_for(job: CompatJob, machine: Machine) -> Trees:
+    return Trees(
+        compat_tree(machine, job.paddle_base, job.paddle_sources),
+        pcat_tree(machine, job.pcat_base, job.pcat_sources),
+    )
+
+
+def compat_tree(machine: Machine, paddle_base: str | None, sent: Sources | None = None) -> Tree:
+    """The compat headers that came with the job, or else the checkout's, or else the wheel's."""
+    if sent:
+        paddle = Tree(sent.files, sent.commit)
+    elif machine.paddle_root:
+        paddle = Tree.from_checkout(machine.paddle_root, paddle_base, PADDLE_FOLDERS)
     else:
         paddle = Tree.from_folder(package_dir("paddle") / "include", COMPAT)
     if TENSOR_BODY not in paddle:
@@ -23,10 +31,12 @@ def compat_tree(machine: Machine, paddle_base: str | None) -> Tree:
     return paddle
 
 
-def pcat_tree(machine: Machine, pcat_base: str | None) -> Tree:
+def pcat_tree(machine: Machine, pcat_base: str | None, sent: Sources | None = None) -> Tree:
+    if sent:
+        return Tree(sent.files, sent.commit)
     if not machine.pcat_root:
         return Tree({})
-    return Tree.from_checkout(machine.pcat_root, pcat_base, ("src", "test", "doc/ATen/ops"))
+    return Tree.from_checkout(machine.pcat_root, pcat_base, PCAT_FOLDERS)
 
 
 def prepare(bench: Bench, paddle: Tree) -> None:
@@ -42,7 +52,7 @@ def prepare(bench: Bench, paddle: Tree) -> None:
             bench.overlaid(paddle).check_overlay(bench.scratch())
         except BuildError as error:
             raise MachineError(
-                f"The compat headers at PADDLE_ROOT ({paddle.commit[:10]}) do not build against "
+                f"The compat headers of commit {paddle.commit[:10]} do not build against "
                 f"the installed Paddle {toolchain.environment.paddle}. Install a wheel built from "
                 f"that commit or near it. {error}"
             ) from error

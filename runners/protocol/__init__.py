@@ -12,6 +12,7 @@ from runners.protocol.models import (
     OpReport,
     Patch,
     Progress,
+    Sources,
     Status,
 )
 from runners.protocol.names import BadName, api_name, op_of
@@ -49,6 +50,7 @@ __all__ = [
     "PaddleOp",
     "Patch",
     "Progress",
+    "Sources",
     "Status",
     "SweepJob",
     "SweepResult",

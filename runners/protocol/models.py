@@ -29,8 +29,23 @@ CHECKS = {
 """The keys of `OpReport.evidence`, with what `passed` means for each."""
 
 
+def _inside(path: str) -> str:
+    if {"", ".", ".."} & set(path.split("/")):
+        raise ValueError("a path must stay inside its repository")
+    return path
+
+
 class Message(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+class Sources(Message):
+    """A repository's files at one commit, from the folders that a job reads."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    commit: str
+    files: dict[Annotated[str, AfterValidator(_inside)], bytes]
 
 
 class CompatJob(Message):
@@ -49,6 +64,13 @@ class CompatJob(Message):
     """The branches to start from in the runner's checkouts; `None` is what is checked out."""
     seed: int | None = Field(default=None, ge=0)
     """The seed of the fresh cases; `None` draws a new one."""
+    paddle_sources: Sources | None = None
+    pcat_sources: Sources | None = None
+    """What to start from, in the place of the runner's checkouts."""
+    feedback: tuple[str, ...] = ()
+    """How earlier code failed in CI. The coding agent is asked even if that code passes here."""
+    agent: bool = True
+    """Whether the coding agent may be asked at all."""
 
 
 class Progress(Message):

@@ -23,6 +23,9 @@ SUPPORT = (
 """The shared headers that a patch adds where its ops need them and the tree lacks them."""
 CMAKE_LISTS = "test/cpp/compat/CMakeLists.txt"
 SHARED_DOCUMENT = "doc/ATen/ops/compat_additions.md"
+PADDLE_FOLDERS = (COMPAT, CMAKE_LISTS.rpartition("/")[0])
+PCAT_FOLDERS = ("src", "test", "doc/ATen/ops")
+"""All that a job reads of each repository."""
 
 
 @dataclass(frozen=True)

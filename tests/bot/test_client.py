@@ -11,6 +11,7 @@ from bot.errors import Problem, Transient
 from bot.forge.ports import Remote
 from bot.github.app import App
 from bot.github.client import Client, Refused
+from bot.github.identities import Identities
 from bot.github.limits import rate_limit_wait
 from bot.github.tracker import GitHubTracker
 from bot.github.upstream import GitHubUpstream
@@ -58,7 +59,8 @@ def tracker(github, session, tmp_path):
         app_private_key_file=tmp_path / "app.pem",
         machine_token="unused",
     )
-    return GitHubTracker(App(session, settings))
+    machine_user = Client(session, settings, oauth_token="unused")
+    return GitHubTracker(Identities(App(session, settings), machine_user, settings))
 
 
 @pytest.mark.parametrize(

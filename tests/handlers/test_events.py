@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handlers import intents_of
+from handlers.intents import Checked
 from handlers.labels import api_of
 from tests.standin.state import Issue
 
@@ -54,17 +55,20 @@ async def test_other_labels_are_not_ours(issue, label):
     assert await kinds(issue.unlabel(label)) == []
 
 
-@pytest.mark.parametrize(
-    "text", ["> /approve", "`/approve`", "```\n/approve\n```", "/approved", "do not /approve"]
-)
-async def test_talking_about_approval_is_not_approving(issue, text):
-    assert await kinds(issue.comment(text, by="maintainer")) == []
-
-
-async def test_only_a_persons_new_comment_approves(issue):
+async def test_only_a_persons_new_comment_commands(issue):
     edited = issue.comment("/approve", by="maintainer")
     edited.payload["action"] = "edited"
 
-    assert await kinds(issue.comment("/APPROVE \r\n", by="maintainer")) == ["approve"]
+    assert await kinds(issue.comment("/APPROVE \r\n", by="maintainer")) == ["command"]
     assert await kinds(issue.comment("/approve", by="another[bot]")) == []
     assert await kinds(edited) == []
+
+
+@pytest.mark.parametrize("name", ["check_run", "check_suite", "workflow_run", "status"])
+async def test_each_kind_of_check_event_gives_its_commit(name):
+    subject = {"sha": "a" * 40} if name == "status" else {name: {"head_sha": "a" * 40}}
+    payload = {"action": "completed", "repository": {"full_name": "a/b"}, **subject}
+
+    heard = await intents_of(Event(payload, event=name, delivery_id="1"))
+
+    assert heard == [Checked(repository="a/b", sha="a" * 40)]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.world import staged
+from tests.support.world import POLLING, staged
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +21,33 @@ def world(_shared_world):
     assert unused == [], "the story never met these mishaps"
     assert _shared_world.github.violations == []
     assert "Traceback" not in _shared_world.bot.log
+
+
+@pytest.fixture(scope="session")
+def _polling_world(tmp_path_factory):
+    with staged(tmp_path_factory.mktemp("polling"), **POLLING) as world:
+        world.bot.start()
+        yield world
+
+
+@pytest.fixture
+def polling(_polling_world):
+    """A bot that polls each second. A story's pull requests are closed after it."""
+    world = _polling_world
+    yield world
+    for hold in world.script.folder.glob("*.hold"):
+        hold.unlink()
+    for repository in (world.paddle, world.pcat, world.tracker):
+        repository.ci.runs = []
+        for pull in repository.pulls:
+            if pull.state == "open":
+                pull.end()
+    world.paddle.ci.obeys_comments = True
+    world.rest()
+    unused, world.github.mishaps = world.github.mishaps, []
+    assert unused == [], "the story never met these mishaps"
+    assert world.github.violations == []
+    assert "Traceback" not in world.bot.log
 
 
 @pytest.fixture

@@ -33,6 +33,21 @@ def test_a_signed_webhook_takes_abs_to_two_pull_requests(tmp_path):
         assert "test/ATen/ops/AbsTest.cpp" in world.pcat.files(pcat)
         assert "对齐迭代记录" in world.says(issue, "published")
 
+        world.bot.hears(issue.comment("/verify", by="maintainer"))
+
+        assert "matches libtorch" in world.tells(issue, "opferry:verified", patience=900)
+
+        text = wheel_headers()[OpPaths("abs").header].replace(b"return", b"return  ")
+        base = world.paddle.commit("develop", {OpPaths("abs").header: text})
+        assert not world.paddle.mergeable(paddle)
+        world.bot.hears(paddle.changed())
+
+        assert (
+            world.bot.reaches(issue, "published", job=2, patience=900)["base_commits"]["paddle"]
+            == base
+        )
+        assert world.paddle.mergeable(paddle)
+
 
 def test_a_dry_run_takes_abs_to_two_pull_requests(tmp_path):
     done = opferry("run", "compat:at::abs", cwd=tmp_path)

@@ -86,7 +86,8 @@ class Operation:
         }
         if missing := [n for n, p in known.items() if p.get("required") and n not in query]:
             raise Mismatch(f"{self.name} needs {missing}")
-        typed = {key: int(text) if text.isdecimal() else text for key, text in query.items()}
+        numbers = {name for name, p in known.items() if p["schema"].get("type") == "integer"}
+        typed = {key: int(text) if key in numbers else text for key, text in query.items()}
         _check(typed, schema, f"the query of {self.name}")
         expected = self._spec.get("requestBody")
         if expected and (body is not None or expected.get("required")):

@@ -3,7 +3,7 @@
 import re
 import secrets
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tests.standin.state import MAX_BODY, Comment, Refusal, invalid, timestamp
 
@@ -33,11 +33,25 @@ class Call:
 
     @property
     def issue(self):
-        return _one(self.repository.issues.values(), number=int(self.path["issue_number"]))
+        return _one(self.repository.threads, number=int(self.path["issue_number"]))
 
     @property
     def pull(self):
         return _one(self.repository.pulls, number=int(self.path["pull_number"]))
+
+
+@dataclass
+class Wrapped:
+    """A list that comes in pages, inside an object."""
+
+    key: str
+    items: list
+    others: dict = field(default_factory=dict)
+
+
+@dataclass
+class Redirect:
+    url: str
 
 
 def serves(name, status=200, callers=("installation", "user")):
@@ -49,9 +63,9 @@ def serves(name, status=200, callers=("installation", "user")):
 
 
 def _one(items, **wanted):
-    ((field, value),) = wanted.items()
+    ((name, value),) = wanted.items()
     for item in items:
-        if getattr(item, field) == value:
+        if getattr(item, name) == value:
             return item
     raise Refusal(404, "Not Found")
 
@@ -63,7 +77,18 @@ def _body(call):
 
 
 def _comment(comment):
-    return {"id": comment.id, "body": comment.body, "user": {"login": comment.author}}
+    return {
+        "id": comment.id,
+        "body": comment.body,
+        "user": {"login": comment.author},
+        "created_at": comment.created_at,
+        "updated_at": comment.edited_at or comment.created_at,
+    }
+
+
+def _find_comment(call):
+    every = [comment for thread in call.repository.threads for comment in thread.comments]
+    return _one(every, id=int(call.path["comment_id"]))
 
 
 def _issue(call, issue):
@@ -75,6 +100,7 @@ def _issue(call, issue):
         "title": issue.title,
         "body": issue.body,
         "user": {"login": issue.author},
+        "updated_at": issue.updated_at,
     }
 
 
@@ -85,6 +111,7 @@ def _pull_as_issue(call, repository, pull):
         "title": pull.title,
         "body": pull.body,
         "draft": pull.draft,
+        "updated_at": pull.thread.updated_at,
         "user": {"login": pull.author},
         "html_url": f"{call.github.url}/{repository.name}/pull/{pull.number}",
     }
@@ -123,9 +150,34 @@ def user(call):
 
 @serves("repos/get-collaborator-permission-level")
 def permission(call):
+    if not call.repository.answers_roles:
+        raise Refusal(403, "Must have push access to view collaborator permission.")
     role = call.repository.roles.get(call.path["username"], "read")
     base = BASE_PERMISSION.get(role, role)
     return {"permission": base, "role_name": role, "user": {"login": call.path["username"]}}
+
+
+@serves("issues/list-comments-for-repo")
+def all_comments(call):
+    name = call.repository.name
+    items = [
+        _comment(comment)
+        | {
+            "issue_url": f"{call.github.api_url}/repos/{name}/issues/{thread.number}",
+            "html_url": f"{call.github.url}/{name}/{'pull' if thread.on_comment else 'issues'}/"
+            f"{thread.number}#issuecomment-{comment.id}",
+        }
+        for thread in call.repository.threads
+        for comment in thread.comments
+    ]
+    recent = (item for item in items if item["updated_at"] >= call.query["since"])
+    return sorted(recent, key=lambda item: (item["updated_at"], item["id"]))
+
+
+@serves("reactions/create-for-issue-comment", 201)
+def react(call):
+    _find_comment(call).reactions.add((call.login, call.body["content"]))
+    return {"content": call.body["content"]}
 
 
 @serves("issues/get")
@@ -142,10 +194,12 @@ def issues(call):
         merged = {"pull_request": {"merged_at": timestamp() if pull.merged else None}}
         items.append(_pull_as_issue(call, repository, pull) | merged)
     newest_first = call.query.get("direction", "desc") == "desc"
+    order = "updated_at" if call.query.get("sort") == "updated" else "number"
     return [
         item
-        for item in sorted(items, key=lambda i: i["number"], reverse=newest_first)
-        if call.query.get("state", "open") in ("all", item["state"])
+        for item in sorted(items, key=lambda i: i[order], reverse=newest_first)
+        if item["updated_at"] >= call.query.get("since", "")
+        and call.query.get("state", "open") in ("all", item["state"])
         and call.query.get("creator") in (None, item["user"]["login"])
     ]
 
@@ -172,16 +226,16 @@ def comments(call):
 def create_comment(call):
     if call.issue.locked:
         raise Refusal(403, "Unable to create comment because issue is locked.")
-    call.issue.comments.append(Comment(call.login, _body(call)))
-    return _comment(call.issue.comments[-1])
+    return _comment(call.issue.post(Comment(call.login, _body(call))))
 
 
 @serves("issues/update-comment")
 def update_comment(call):
-    every = [comment for issue in call.repository.issues.values() for comment in issue.comments]
-    comment = _one(every, id=int(call.path["comment_id"]))
+    comment = _find_comment(call)
+    if comment.author != call.login:
+        raise Refusal(403, "Must have admin rights to Repository.")
     comment.earlier.append(comment.body)
-    comment.body = _body(call)
+    comment.body, comment.edited_at = _body(call), timestamp()
     return _comment(comment)
 
 

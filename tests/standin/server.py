@@ -14,9 +14,11 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.standin import rest_checks  # noqa: F401 (it adds its operations)
+from tests.standin.ci import CI
 from tests.standin.git_http import serve_git
 from tests.standin.openapi import Mismatch, operation
-from tests.standin.rest import OPERATIONS, Call
+from tests.standin.rest import OPERATIONS, Call, Redirect, Wrapped
 from tests.standin.state import Refusal, Repository, git, timestamp
 
 API = "/api/v3"
@@ -51,6 +53,7 @@ class GitHub:
         self.violations = []
         """What broke the OpenAPI description. A test fails if there is any."""
         self.git_bytes = 0
+        self.logs = {}
         self._key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
         self.private_key = self._key.private_bytes(
             serialization.Encoding.PEM,
@@ -63,6 +66,7 @@ class GitHub:
         for name in OPERATIONS:
             spec = operation(name)
             app.router.add_route(spec.method, API + spec.path, functools.partial(self._rest, name))
+        app.router.add_get("/logs/{job}", self._log)
         app.router.add_route("*", "/{owner}/{repo}.git/{rest:.*}", self._git)
         self._runner = web.AppRunner(app, shutdown_timeout=1)
         self._loop = asyncio.new_event_loop()
@@ -87,6 +91,7 @@ class GitHub:
 
     def create(self, name, **fields):
         repository = Repository(name, self.folder / f"{name}.git", **fields)
+        repository.ci = CI(repository)
         repository.folder.mkdir(parents=True)
         git(repository.folder, "init", "--bare", "--quiet")
         for key in ("uploadpack.allowFilter", "uploadpack.allowAnySHA1InWant"):
@@ -114,6 +119,9 @@ class GitHub:
 
     def count(self, name):
         return sum(called == name for called, _ in self.requests)
+
+    async def _log(self, request):
+        return web.Response(body=self.logs[request.match_info["job"]])
 
     async def _git(self, request):
         name = "git/read"
@@ -149,8 +157,10 @@ class GitHub:
             body = await request.json() if await request.read() else None
             operation(name).check_request(request.query, body)
             value = function(Call(self, kind, login, request.match_info, request.query, body))
-            value, headers = _page(request, value) if isinstance(value, list) else (value, {})
-            text = json.dumps(operation(name).reply(status, value))
+            if isinstance(value, Redirect):
+                return web.Response(status=status, headers={"Location": value.url})
+            value, headers = _paged(request, value)
+            text = _checked(name, status, json.dumps(value))
         except Refusal as refusal:
             return _refuse(refusal)
         except Mismatch as mismatch:
@@ -181,6 +191,19 @@ class GitHub:
 
 def _refuse(refusal):
     return web.json_response(refusal.body, status=refusal.status, headers=refusal.headers)
+
+
+@functools.lru_cache(maxsize=10_000)
+def _checked(name, status, text):
+    """Polling gets the same replies again and again."""
+    return json.dumps(operation(name).reply(status, json.loads(text)))
+
+
+def _paged(request, value):
+    if isinstance(value, Wrapped):
+        items, headers = _page(request, value.items)
+        return {"total_count": len(value.items), value.key: items} | value.others, headers
+    return _page(request, value) if isinstance(value, list) else (value, {})
 
 
 def _page(request, items):

@@ -64,6 +64,9 @@ class Comment:
     body: str
     id: int = field(default_factory=lambda: next(ids))
     earlier: list = field(default_factory=list)
+    reactions: set = field(default_factory=set)
+    created_at: str = field(default_factory=timestamp)
+    edited_at: str | None = None
 
 
 @dataclass
@@ -80,6 +83,16 @@ class Issue:
     title: str = "An issue"
     body: str = ""
     earlier: list = field(default_factory=list)
+    updated_at: str = field(default_factory=timestamp)
+    on_comment: object = None
+    """Set on the thread of a pull request."""
+
+    def post(self, comment):
+        self.comments.append(comment)
+        self.updated_at = timestamp()
+        if self.on_comment:
+            self.on_comment(comment)
+        return comment
 
     def label(self, name, by="triager"):
         assert len(name) <= MAX_LABEL and name not in self.labels
@@ -95,8 +108,8 @@ class Issue:
         return self._event("issues", "closed", by)
 
     def comment(self, body, by):
-        self.comments.append(Comment(by, body))
-        comment = {"body": body, "created_at": timestamp(), "user": {"login": by}}
+        new = self.post(Comment(by, body))
+        comment = {"id": new.id, "body": body, "created_at": new.created_at, "user": {"login": by}}
         return self._event("issue_comment", "created", by, comment=comment)
 
     def _event(self, event, action, by, **fields):
@@ -105,7 +118,7 @@ class Issue:
             "state": self.state,
             "labels": [{"name": name} for name in self.labels],
             "updated_at": timestamp(),
-        }
+        } | ({"pull_request": {}} if self.on_comment else {})
         sender = {"login": by, "type": "Bot" if by.endswith("[bot]") else "User"}
         where = {"issue": issue, "repository": {"full_name": self.repository}}
         return Delivery(event, {"action": action, "sender": sender, **where, **fields})
@@ -123,6 +136,27 @@ class Pull:
     draft: bool = False
     state: str = "open"
     merged: bool = False
+    merged_at: str | None = None
+    thread: Issue | None = None
+    approvals: list = field(default_factory=list)
+    sha: str | None = None
+    """For one with no branch behind it."""
+
+    def end(self, merged_at=None):
+        self.state, self.merged, self.merged_at = "closed", bool(merged_at), merged_at
+        self.thread.updated_at = timestamp()
+
+    def reopen(self):
+        self.state, self.thread.updated_at = "open", timestamp(2)
+
+    def changed(self):
+        where = {"repository": {"full_name": self.thread.repository}}
+        payload = {"action": "synchronize", "pull_request": {"number": self.number}, **where}
+        return Delivery("pull_request", payload)
+
+    def approve(self):
+        self.approvals.append(timestamp())
+        self.thread.updated_at = timestamp(1)
 
 
 @dataclass
@@ -138,6 +172,14 @@ class Repository:
     issues: dict = field(default_factory=dict)
     pulls: list = field(default_factory=list)
     last_number: int = 0
+    answers_roles: bool = True
+    """GitHub tells of roles only those who can push."""
+    ci: object = None
+    _merges: dict = field(default_factory=dict)
+
+    @property
+    def threads(self):
+        return [*self.issues.values(), *(pull.thread for pull in self.pulls)]
 
     def git(self, *arguments):
         return git(self.folder, *arguments).strip()
@@ -178,8 +220,25 @@ class Repository:
         pull = Pull(self.next_number(), author, fork, branch, base, title, body, draft)
         if not self.git("rev-list", f"{base}..{self._head(pull)}"):
             raise invalid(f"No commits between {base} and {branch}")
+        return self.add_pull(pull)
+
+    def add_pull(self, pull):
+        pull.thread = Issue(self.name, pull.number, on_comment=lambda c: self.ci.hears(pull, c))
         self.pulls.append(pull)
         return pull
+
+    def head(self, pull):
+        return pull.sha or pull.fork.git("rev-parse", pull.branch)
+
+    def mergeable(self, pull):
+        if pull.sha:
+            return True
+        key = self.git("rev-parse", pull.base), self.head(pull)
+        if key not in self._merges:
+            command = ["git", "-C", self.folder, "merge-tree", pull.base, self._head(pull)]
+            done = subprocess.run(command, env=GIT_ENVIRONMENT, capture_output=True)
+            self._merges[key] = done.returncode == 0
+        return self._merges[key]
 
     def files(self, pull):
         """Each changed path, with git's letter for the change."""

@@ -83,18 +83,21 @@ def result_for(job, script):
     reports = [report_on(name, job, fields) for name, fields in script.get("also", {}).items()]
     reports += [report_on(job.ops[0], job, script.get("report", {}))]
     patched = reports[-1].status in ("verified", "partial")
-    paddle, pcat = {FUNCTIONS: "#pragma once\n"}, {}
+    sent = job.paddle_sources
+    base = {path: data.decode() for path, data in sent.files.items()} if sent else PADDLE_FILES
+    paddle, pcat = {FUNCTIONS: base[FUNCTIONS]}, {}
     for report in reports:
         if report.change:
             paths = OpPaths(report.name.removeprefix("at::"))
             paddle[FUNCTIONS] += f"#include <ATen/ops/{paths.op}.h>\n"
-            paddle[paths.header] = f"// at::{paths.op}, version {script.get('version', 1)}\n"
+            version = script.get("version", 1) + script.get("learns", 0) * len(job.feedback)
+            paddle[paths.header] = script.get("header", f"// at::{paths.op}, version {version}\n")
             pcat |= {paths.pcat_tests[0]: "// the test\n", paths.documents[0]: "# The document\n"}
     return CompatResult(
         job_id=job.id,
         ops=reports,
         environment=environment_for(script),
-        paddle=make_patch(script.get("paddle_before", PADDLE_FILES), paddle) if patched else None,
+        paddle=make_patch(script.get("paddle_before", base), paddle) if patched else None,
         pcat=make_patch(PCAT_FILES, pcat | script.get("pcat_extra", {})) if patched else None,
     )
 

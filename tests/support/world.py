@@ -1,13 +1,23 @@
 """The stage for a story: GitHub with its repositories, a runner's script, and the bot."""
 
 import contextlib
+import json
 import sqlite3
+import time
+from datetime import datetime
 
+from bot.text.comment import MARKER
 from tests.standin.server import GitHub
-from tests.support.processes import Script, Server, until
+from tests.support.processes import PATIENCE, Script, Server, until
 from tests.support.scripted_runner import PADDLE_FILES, PCAT_FILES
 
 MACHINE_USER = "machine-user"
+POLLING = {
+    "watch_schedule": "* * * * * *",
+    "maintainers": "@Listed",
+    "rerun": "team/ops = API",
+    "fix_rounds": 2,
+}
 
 
 class World:
@@ -18,8 +28,10 @@ class World:
         self.tracker = github.create("team/ops", installed=True, roles=roles)
         self.paddle = github.create("PaddlePaddle/Paddle")
         self.paddle.commit("develop", paddle_files)
+        self.paddle.ci.obeys_comments = True
         self.pcat = github.create("PFCCLab/PaddleCppAPITest")
         self.pcat.commit("master", PCAT_FILES)
+        self.paddle.answers_roles = self.pcat.answers_roles = False
         (folder / "app.pem").write_bytes(github.private_key)
         self.settings = {
             "app_id": github.app_id,
@@ -29,6 +41,7 @@ class World:
             "github_api_url": github.api_url,
             "github_url": github.url,
             "write_interval_seconds": 0,
+            "watch_schedule": "0 0 29 2 *",
             "runner_command": self.script.command,
         } | settings
         self.bot = Server(folder, **self.settings)
@@ -50,13 +63,56 @@ class World:
         return [pull for pull in ours if f"/{op}-" in pull.branch]
 
     def comments(self, issue):
-        return [comment for comment in issue.comments if comment.author == GitHub.app_login]
+        return [
+            comment
+            for comment in issue.comments
+            if comment.author == GitHub.app_login and comment.body.startswith(MARKER)
+        ]
 
     def says(self, issue, words):
-        """Wait for the bot's one comment to hold these words, and return its text."""
+        """Wait for the bot's status comment to hold these words, and return its text."""
         until(lambda: any(words in c.body for c in self.comments(issue)), f"a comment of {words!r}")
         (comment,) = self.comments(issue)
         return comment.body
+
+    def replies(self, thread):
+        """What either of our identities has said there, but for the status comment."""
+        ours = (c for c in thread.comments if c.author in (GitHub.app_login, MACHINE_USER))
+        return [comment.body for comment in ours if not comment.body.startswith(MARKER)]
+
+    def tells(self, thread, words, patience=PATIENCE):
+        def found():
+            return next((body for body in self.replies(thread) if words in body), None)
+
+        try:
+            return until(found, f"a reply of {words!r}", patience)
+        except AssertionError as error:
+            error.add_note("\n".join([*self.replies(thread), self.bot.log[-3000:]]))
+            raise
+
+    def publishes(self, op):
+        """The issue, and its two pull requests."""
+        issue = self.ask_for(op)
+        self.bot.reaches(issue, "published")
+        return issue, *self.published_once(issue, op)
+
+    def their_pull(self, repository, name, files=None, by="contributor"):
+        fork, base = self.github.fork(repository, by), repository.branches()[0]
+        fork.commit(name, files or {f"src/{name}.cc": "int x;\n"}, by=by, start=base)
+        return repository.open_pull(by, fork, name, base, "A change")
+
+    def polls(self):
+        """Wait until the pull requests are polled and looked at, to show that nothing came."""
+        for _ in range(2):
+            since = time.time()
+            query = "record FROM watches WHERE due IS NOT NULL"
+
+            def polled(since=since, query=query):
+                times = [json.loads(row)["polled_at"] for (row,) in self.rows("opferry", query)]
+                return all(at and datetime.fromisoformat(at).timestamp() > since for at in times)
+
+            until(polled, "a poll")
+            self.settle()
 
     def published_once(self, issue, op):
         assert len(self.branches(op)) == 2
@@ -78,7 +134,9 @@ class World:
         assert self._statuses("%") <= {"SUCCESS", "CANCELLED"}
 
     def _statuses(self, name):
-        rows = self.rows("workflows", "status FROM workflow_status WHERE name LIKE ?", name)
+        rows = self.rows(
+            "workflows", "status FROM workflow_status WHERE name LIKE ? AND name != 'poll'", name
+        )
         return {status for (status,) in rows}
 
     def rows(self, database, query, *values):

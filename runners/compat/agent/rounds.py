@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from runners.compat.agent.brief import brief
@@ -23,10 +24,10 @@ class _Refused(Exception):
     """The round gave no recipe to judge."""
 
 
-def let_agent_try(campaign: Campaign, op: Op) -> None:
-    """For an op that the other authors left or lost."""
+def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> None:
+    """For an op that the other authors left or lost, or whose code failed in CI."""
     work, machine = campaign.works[op], campaign.machine
-    if not work.lost or beyond_reach(op):
+    if not (work.lost or (feedback and work.code)) or beyond_reach(op):
         return
     require_sandbox(campaign.bench.scratch())
     author = f"agent ({Path(machine.agent_command[0]).name})"
@@ -36,7 +37,7 @@ def let_agent_try(campaign: Campaign, op: Op) -> None:
         folder, started = campaign.bench.scratch(), time.monotonic()
         try:
             try:
-                path = _round(campaign, work, folder, recipe, seconds)
+                path = _round(campaign, work, folder, recipe, seconds, feedback)
             finally:
                 seconds -= time.monotonic() - started
             code, recipe = read_recipe(op, path, author), path.read_text(encoding="utf-8-sig")
@@ -51,9 +52,16 @@ def let_agent_try(campaign: Campaign, op: Op) -> None:
             return
 
 
-def _round(campaign: Campaign, work: Work, folder: Path, recipe: str, seconds: float) -> Path:
+def _round(
+    campaign: Campaign,
+    work: Work,
+    folder: Path,
+    recipe: str,
+    seconds: float,
+    feedback: Sequence[str],
+) -> Path:
     machine, name = campaign.machine, f"{work.op.name}.cc"
-    given = _worktree(campaign, work, recipe)
+    given = _worktree(campaign, work, recipe, feedback)
     for path, data in given.files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data)
@@ -87,7 +95,7 @@ def _holds(path: Path, data: bytes) -> bool:
     return plain and path.read_bytes() == data
 
 
-def _worktree(campaign: Campaign, work: Work, recipe: str) -> Tree:
+def _worktree(campaign: Campaign, work: Work, recipe: str, feedback: Sequence[str]) -> Tree:
     """Paddle's compat layer and its tests as the job has them, and the shipped recipes."""
     toolchain, machine = campaign.bench.toolchain, campaign.machine
     shared = [path.removeprefix(f"{COMPAT}/") for path in SUPPORT]
@@ -97,6 +105,7 @@ def _worktree(campaign: Campaign, work: Work, recipe: str) -> Tree:
         op.name for op in authored if isinstance(propose(op, toolchain.wheel_include), Proposal)
     ]
     findings = [
+        *feedback,
         *filter(None, [work.reason]),
         *(work.before.findings(work.op) if work.before else ()),
     ]

@@ -133,3 +133,16 @@ def test_the_brief_has_what_an_author_needs(toolchain, tmp_path):
     assert f"{NATIVE}/Shape.cpp:5" in text and "turned(self)" in text and "loop(it)" in text
     assert "unrelated" not in text
     assert "- `roll(const Tensor& x, const IntArray& shifts" in text
+
+
+def test_a_failure_in_ci_goes_to_the_agent_though_the_code_passes_here(with_agent, tmp_path):
+    recipes = tmp_path / "recipes"
+    recipes.mkdir()
+    (recipes / f"{OP}.cc").write_text("// Nothing.\n// 无\n// == *\nreturn self;")
+    script = """
+write("const at::Tensor& heard = self;\\nreturn heard;" if "C2065" in brief else "")
+"""
+    result = with_agent(script, recipes_dir=recipes, feedback=("error C2065",))
+
+    assert_passed(result.ops[0])
+    assert "return heard;" in result.paddle.diff

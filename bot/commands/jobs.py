@@ -1,0 +1,120 @@
+"""Commands that start, approve and stop work."""
+
+import asyncio
+import datetime
+from collections.abc import Sequence
+
+from dbos import DBOS, SetWorkflowID
+
+from bot import decisions
+from bot.commands.pulls import rerun_now
+from bot.commands.registry import Call, command
+from bot.errors import Problem
+from bot.forge.ports import Role
+from bot.jobs import now
+from bot.text.commands import listing
+from bot.workflows import control, sweep
+from bot.workflows.compat import read_issue
+from bot.workflows.context import current
+from bot.workflows.steps import step
+from handlers.intents import Approve, Issue, Start
+
+SETTLED = ("published", "already-compatible")
+
+
+@command("/compat OP...", Role.TRIAGE, "Write these ops, verify them, and open pull requests.")
+async def compat(call: Call) -> None:
+    if not call.apis:
+        raise Problem("Name at least one op, like `at::abs`.")
+    await _start(call, call.apis)
+
+
+@command("/port OP", Role.TRIAGE, "Port a CUDA kernel to Ascend. Not available in this release.")
+async def port(call: Call) -> None:
+    raise Problem("This release of opferry cannot port kernels.")
+
+
+@command("/docs OP", Role.TRIAGE, "Document an AscendC operator. Not available in this release.")
+async def docs(call: Call) -> None:
+    raise Problem("This release of opferry cannot document operators.")
+
+
+@command("/approve", Role.WRITE, "Let the jobs that await approval push.")
+async def approve(call: Call) -> None:
+    said = call.command
+    approval = Approve(issue=said.issue, sender=said.sender, at=said.at)
+    jobs = [job for job in call.jobs if decisions.approves(approval, call.thread.role, job)]
+    if not jobs:
+        raise Problem("No job here was awaiting approval when this was written.")
+    for job in jobs:
+        await control.approve(job, said.sender)
+
+
+@command(
+    "/retry [OP...]",
+    Role.TRIAGE,
+    "On an issue, start its jobs that ended badly again. On a pull request, re-run what failed.",
+)
+async def retry(call: Call) -> None:
+    if call.command.on_pull:
+        return await rerun_now(call)
+    asked = [job for job in call.jobs if job.api and not job.errand and job.state != "refused"]
+    latest = {job.api: job for job in reversed(asked) if job.api}
+    apis = [api for api, job in latest.items() if not job.active and job.state not in SETTLED]
+    if not apis:
+        raise Problem("No job here has ended badly.")
+    return await _start(call, apis)
+
+
+@command("/cancel [OP...]", Role.TRIAGE, "Stop the jobs here, and stop watching the pull requests.")
+async def cancel(call: Call) -> str | None:
+    jobs = [job for job in call.jobs if job.active]
+    pulls = [watch.pull for watch in call.watches if watch.state == "open"]
+    if not (jobs or pulls):
+        raise Problem("Nothing is under way here.")
+    await _stop_watching(pulls)
+    for job in jobs:
+        await control.cancel(job, f"`{call.command.sender}` cancelled it.")
+    return f"opferry no longer watches {listing(pulls)}. `/triage` resumes it." if pulls else None
+
+
+@command("/sweep", Role.WRITE, "Run the sweep now.")
+async def sweep_now(call: Call) -> str:
+    _require_served(call)
+    repository, at = await _sweepable()
+    with SetWorkflowID(f"{call.key}-sweep"):
+        await DBOS.enqueue_workflow_async(sweep.QUEUE, sweep.sweep, at, None)
+    return f"The sweep is queued. It updates the tracking issue in `{repository}`."
+
+
+async def _start(call: Call, apis: Sequence[str]) -> None:
+    _require_served(call)
+    said, busy = call.command, []
+    if not (await read_issue(said.issue)).open:
+        raise Problem("This thread is closed.")
+    for api in apis:
+        asked = Start(issue=said.issue, sender=said.sender, label=f"compat:{api}")
+        if not await control.start(f"{call.key}-{api}", asked, call.thread.role, by_command=True):
+            busy.append(api)
+    if busy == list(apis):
+        raise Problem(f"A job here already has {listing(busy)}.")
+
+
+def _require_served(call: Call) -> None:
+    if not call.thread.served:
+        raise Problem("Ask in an issue of a repository where opferry is installed.")
+
+
+@step("stop-watching")
+async def _stop_watching(pulls: Sequence[Issue]) -> None:
+    for pull in pulls:
+        await asyncio.to_thread(current().watches.update, pull, state="stopped")
+
+
+@step("sweepable")
+async def _sweepable() -> tuple[str, datetime.datetime]:
+    if not (repository := current().settings.sweep_repository):
+        raise Problem("The sweep is off, as `sweep_repository` is not set.")
+    if await sweep.paused(repository):
+        raise Problem("The sweep is paused while its tracking issue is closed.")
+    return repository, now()

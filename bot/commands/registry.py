@@ -1,0 +1,84 @@
+"""What a command declares of itself, and what it is given."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.errors import Problem
+from bot.forge.ports import Role
+from bot.jobs import Job, Record
+from bot.watch.records import Watch
+from handlers.intents import Command
+from runners.protocol import BadName, api_name
+
+MOST_OPS = 20
+
+
+class Thread(Record):
+    """The issue or pull request of a command, as it stood when the command was heard."""
+
+    role: Role
+    served: bool
+    """Whether it is in one of `repositories`."""
+    jobs: tuple[Job, ...] = ()
+    """Newest first. For one of our pull requests, those for its op."""
+    watches: tuple[Watch, ...] = ()
+    """A pull request's own, or those of an issue's pull requests."""
+
+
+@dataclass(frozen=True)
+class Call:
+    key: str
+    command: Command
+    thread: Thread
+
+    @property
+    def apis(self) -> list[str]:
+        if len(self.command.words) > MOST_OPS:
+            raise Problem(f"One command takes at most {MOST_OPS} ops.")
+        try:
+            return list(dict.fromkeys(map(api_name, self.command.words)))
+        except BadName as error:
+            raise Problem(f"{error}.") from None
+
+    @property
+    def jobs(self) -> list[Job]:
+        """For the ops that it names, or else all."""
+        return [job for job in self.thread.jobs if not self.apis or job.api in self.apis]
+
+    @property
+    def watches(self) -> list[Watch]:
+        """As `jobs`, without those that have been merged or closed."""
+        live = (watch for watch in self.thread.watches if watch.state in ("open", "stopped"))
+        return [watch for watch in live if not self.apis or watch.api in self.apis]
+
+
+Handler = Callable[[Call], Awaitable[str | None]]
+"""Returns a reply in Markdown, if there is one. A `Problem` is its refusal."""
+
+
+@dataclass(frozen=True)
+class Declared:
+    usage: str
+    role: Role
+    help: str
+    handler: Handler
+    anywhere: bool
+    """Whether it is heard on an upstream's pull requests that are not watched."""
+
+    @property
+    def takes_words(self) -> bool:
+        return " " in self.usage
+
+
+COMMANDS: dict[str, Declared] = {}
+
+
+def command(
+    usage: str, role: Role, help: str, *, anywhere: bool = False
+) -> Callable[[Handler], Handler]:
+    def declare(handler: Handler) -> Handler:
+        name = usage.split()[0].removeprefix("/")
+        COMMANDS[name] = Declared(usage, role, help, handler, anywhere)
+        return handler
+
+    return declare

@@ -1,0 +1,32 @@
+"""What GitHub last answered, so that asking again costs no quota."""
+
+import json
+import zlib
+from collections.abc import Iterator, MutableMapping
+from typing import Any
+
+import cachetools
+
+MAX_BYTES = 64 * 2**20
+
+
+class ETagCache(MutableMapping[str, Any]):
+    """Compressed, as a thousand pull requests have five thousand answers of mostly URLs."""
+
+    def __init__(self) -> None:
+        self._packed: cachetools.LRUCache[str, bytes] = cachetools.LRUCache(MAX_BYTES, len)
+
+    def __getitem__(self, url: str) -> Any:
+        return json.loads(zlib.decompress(self._packed[url]))
+
+    def __setitem__(self, url: str, answer: Any) -> None:
+        self._packed[url] = zlib.compress(json.dumps(answer).encode())
+
+    def __delitem__(self, url: str) -> None:
+        del self._packed[url]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)

@@ -1,0 +1,41 @@
+"""What is said about a watched pull request. A comment's first line is its marker."""
+
+from collections.abc import Sequence
+
+from bot.jobs import Job
+from bot.text.markdown import fit, render
+from bot.watch.findings import Finding
+from bot.watch.plan import Plan
+from bot.watch.records import Watch
+
+TRIAGE_MARKER = "<!-- opferry:triage -->"
+MOST_SHOWN = 30
+
+
+def triage_comment(head: str, findings: Sequence[Finding], plan: Plan) -> str:
+    context = {"marker": TRIAGE_MARKER, "head": head, "plan": plan, "findings": findings}
+    body = fit(lambda room: render("triage.md.j2", room=room, shown=MOST_SHOWN, **context))
+    assert body, "every part is clipped, and there are few"
+    return body
+
+
+def call_for_a_person(job: Job, watch: Watch, head: str, plan: Plan) -> str:
+    """A new comment for each head, since an edit notifies nobody."""
+    return render("call.md.j2", job=job, watch=watch, head=head, plan=plan)
+
+
+def ending(job: Job, watch: Watch, sibling: Watch | None) -> str:
+    return render("ending.md.j2", job=job, watch=watch, sibling=sibling)
+
+
+def verification(job: Job) -> str:
+    return render("verification.md.j2", job=job)
+
+
+def feedback(findings: Sequence[Finding]) -> tuple[str, ...]:
+    """For the coding agent's brief."""
+    return tuple(
+        "\n".join([f"In CI, the job {finding.check.name} failed:", *finding.evidence])
+        for finding in findings
+        if finding.verdict in ("real", "unknown") and finding.evidence
+    )

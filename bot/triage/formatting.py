@@ -1,0 +1,52 @@
+"""The diff that a formatter printed in a log, and whether it changes only the layout."""
+
+import re
+from collections.abc import Iterable
+
+MAX_DIFF_BYTES = 200_000
+_HEADER = (b"diff --git ", b"index ", b"--- a/", b"+++ b/")
+_HUNK = re.compile(rb"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
+_CPP = (".h", ".cc", ".cpp")
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+    r"|\w+|\+\+|--|&&|\|\||\\\n|\S"
+)
+
+
+def printed_diff(lines: Iterable[bytes]) -> str:
+    """The last diff for each file, as hooks print theirs more than once. Empty if too long."""
+    files: dict[bytes, list[bytes]] = {}
+    current: list[bytes] | None = None
+    old = new = size = 0
+    for line in lines:
+        if line.startswith(_HEADER[0]):
+            current = files[line] = []
+            old = new = 0
+        if current is None:
+            continue
+        if old > 0 or new > 0:
+            line = line or b" "
+            old -= line[:1] in b" -"
+            new -= line[:1] in b" +"
+        elif hunk := _HUNK.match(line):
+            old, new = int(hunk[1] or 1), int(hunk[2] or 1)
+        elif not line.startswith((*_HEADER, b"\\ No newline")):
+            current = None
+            continue
+        current.append(line)
+        if (size := size + len(line) + 1) > MAX_DIFF_BYTES:
+            return ""
+    return b"".join(line + b"\n" for file in files.values() for line in file).decode(
+        errors="replace"
+    )
+
+
+def same_code(path: str, before: str, after: str) -> bool:
+    """Whether what was verified before holds after."""
+    if path.endswith(_CPP):
+        return _tokens(before) == _tokens(after)
+    return "".join(before.split()) == "".join(after.split())
+
+
+def _tokens(text: str) -> list[str]:
+    return [token for token in _TOKEN.findall(text) if not token.startswith(("//", "/*", "\\\n"))]

@@ -1,0 +1,43 @@
+"""Starting, approving and cancelling jobs, for a label and for a command alike."""
+
+import asyncio
+
+from dbos import DBOS, SetWorkflowID
+
+from bot import decisions
+from bot.forge.ports import Role
+from bot.jobs import Job, now
+from bot.workflows.compat import compat_job
+from bot.workflows.context import current
+from bot.workflows.stages import DECISION
+from bot.workflows.status import announce, record
+from bot.workflows.steps import step
+from handlers.intents import Start
+
+
+async def start(key: str, asked: Start, role: Role, *, by_command: bool = False) -> Job | None:
+    """`None` if the issue already has an active job for the op."""
+    job = await _admit(key, asked, role, by_command)
+    if job and job.active:
+        with SetWorkflowID(job.id):
+            await DBOS.start_workflow_async(compat_job, job.id)
+    elif job:
+        await announce(job.issue)
+    return job
+
+
+async def approve(job: Job, by: str) -> None:
+    await DBOS.send_async(job.id, {"approved_by": by}, DECISION)
+
+
+async def cancel(job: Job, reason: str) -> None:
+    await record(job.id, state="cancelled", reason=reason)
+    await DBOS.cancel_workflow_async(job.id, cancel_children=True)
+    await announce(job.issue)
+
+
+@step("admit")
+async def _admit(key: str, asked: Start, role: Role, by_command: bool) -> Job | None:
+    job = decisions.new_job(key, asked, role, now().astimezone())
+    job = job.model_copy(update={"by_command": by_command})
+    return await asyncio.to_thread(current().jobs.admit, job)

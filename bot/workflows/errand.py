@@ -1,0 +1,130 @@
+"""An errand: a job on pull requests that are already open. It never opens one."""
+
+import asyncio
+from collections.abc import Sequence
+
+from dbos import DBOS, SetWorkflowID
+
+from bot import decisions
+from bot.errors import Problem
+from bot.jobs import Errand, Job, Project, Purpose, now
+from bot.publish.branches import push_patch
+from bot.text.watching import verification
+from bot.watch.records import Watch
+from bot.workflows.context import current, watching
+from bot.workflows.publish import check_patch, describe_pull, require_active
+from bot.workflows.stages import Ended, approval, stop_for_needs, to_its_end, verified
+from bot.workflows.status import advance, reply
+from bot.workflows.steps import step
+from bot.workflows.study import job_of
+from bot.workflows.verify import result_of
+from handlers.intents import Issue
+from runners.protocol import Patch
+
+UNCHANGED = (
+    "The runner wrote the same code again, and that passes every check that it can run. "
+    "The failure needs a person, or a change to the op's recipe."
+)
+
+
+@step("admit-errand")
+async def admit(
+    key: str,
+    watch: Watch,
+    purpose: Purpose,
+    head: str,
+    evidence: Sequence[str] = (),
+    reply_to: Issue | None = None,
+) -> Job | None:
+    """`None` if another job has the op."""
+    context, parent = current(), await job_of(watch)
+    assert parent and parent.report and watch.project
+    heads = {}
+    for project, pull in parent.pulls.items():
+        state = await watching().checks.pull(pull.thread)
+        if state.state == "open":
+            heads[project] = state.head
+    if heads.get(watch.project) != head:
+        raise Problem("The pull request has just changed.")
+    earlier = parent.errand
+    errand = Errand(
+        purpose=purpose,
+        project=watch.project,
+        heads=heads,
+        date=earlier.date if earlier else parent.created_at.date(),
+        seed=earlier.seed if earlier else parent.report.seed,
+        # What the agent mended once, it must be told of each time that the op is written.
+        evidence=(*(earlier.evidence if earlier else ()), *evidence),
+        reply_to=reply_to,
+    )
+    job = decisions.new_errand(key, parent, errand, now().astimezone())
+    return await asyncio.to_thread(context.jobs.admit_if_free, job)
+
+
+async def start(job: Job) -> None:
+    with SetWorkflowID(job.id):
+        await DBOS.start_workflow_async(errand_job, job.id)
+
+
+@DBOS.workflow(name="errand", max_recovery_attempts=None)
+async def errand_job(job_id: str) -> None:
+    job = await to_its_end(job_id, _carry)
+    if job and job.errand and job.errand.reply_to:
+        await reply(job.errand.reply_to, verification(job))
+
+
+async def _carry(job: Job) -> None:
+    errand = job.errand
+    assert errand
+    if errand.purpose == "verify":
+        raise Ended(**decisions.verdict_on_head(job, await result_of(job)))
+    job, patches = await verified(job)
+    await stop_for_needs(job)
+    projects = await _to_push(job)
+    for project in projects:
+        await check_patch(job, project, patches[project])
+    job = await advance(job.id, state="publishing", approved_by=await approval(job))
+    for project in projects:
+        await _push(job, project, patches[project])
+    for project in await _describes(job):
+        await describe_pull(job, project)
+
+
+@step("errand-changes")
+async def _to_push(job: Job) -> list[Project]:
+    errand = job.errand
+    assert errand
+    changed = []
+    for project, pull in job.pulls.items():
+        watch = await asyncio.to_thread(current().watches.get, pull.thread)
+        if not watch or watch.code != job.code[project]:
+            changed.append(project)
+    if "paddle" in changed and "paddle" not in errand.heads:
+        raise Problem("The new code differs from Paddle's pull request, which is no longer open.")
+    if errand.purpose == "conflict":
+        changed.append(errand.project)
+    if not (wanted := [project for project in errand.heads if project in changed]):
+        raise Problem(UNCHANGED)
+    return wanted
+
+
+@step("errand-push")
+async def _push(job: Job, project: Project, patch: Patch) -> None:
+    context, pull = current(), job.pulls[project]
+    assert job.errand and pull.branch
+    async with context.lock(project):
+        await require_active(job)
+        if (await watching().checks.pull(pull.thread)).state != "open":
+            raise Problem(f"{pull} is no longer open.")
+        onto = pull.branch, job.errand.heads[project]
+        await push_patch(context.upstreams[project], job, project, patch, onto)
+    await asyncio.to_thread(context.watches.update, pull.thread, job=job.id, code=job.code[project])
+
+
+@step("errand-describes")
+async def _describes(job: Job) -> list[Project]:
+    """The open pull requests, whose code is now this job's."""
+    assert job.errand
+    for project in job.errand.heads:
+        await asyncio.to_thread(current().watches.update, job.pulls[project].thread, job=job.id)
+    return list(job.errand.heads)

@@ -1,0 +1,115 @@
+"""Reading how a watched pull request stands, and deciding what to do."""
+
+import asyncio
+import datetime
+
+from bot.jobs import Job, Record, now
+from bot.watch.findings import Finding, given_paddle
+from bot.watch.plan import Case, Plan, decide
+from bot.watch.records import Mend, Watch
+from bot.watch.snapshot import Snapshot
+from bot.workflows.context import current, watching
+from bot.workflows.steps import step
+from handlers.intents import Look
+
+LOG_TAKES = datetime.timedelta(minutes=5)
+"""A job can be listed as ended before its log is there."""
+
+
+class Study(Record):
+    watch: Watch
+    at: datetime.datetime
+    snapshot: Snapshot
+    """Without the checks that passed."""
+    digest: str
+    findings: tuple[Finding, ...] = ()
+    plan: Plan | None = None
+    """`None` once it is merged or closed."""
+
+
+@step("study")
+async def study(look: Look) -> Study | None:
+    """`None` if there is no need: a burst of events is served by one look."""
+    context, at = current(), now()
+    watch = await asyncio.to_thread(context.watches.get, look.issue)
+    if watch is None or watch.state in ("stopped", "merged") or not context.watching:
+        return None
+    if look.at and watch.looked_at and look.at < watch.looked_at:
+        return None
+    # Before anything can fail, so that a pull request that is gone is not looked at for ever.
+    await asyncio.to_thread(context.watches.update, watch.pull, polled_at=at)
+    snapshot = await watching().checks.snapshot(watch.pull)
+    kept = snapshot.model_copy(update={"checks": tuple(snapshot.failures)})
+    if (pull := snapshot.pull).state != "open":
+        return Study(watch=watch, at=at, snapshot=kept, digest=snapshot.digest)
+    still = pull.mergeable is None and watch.conflicting and watch.head == pull.head
+    watch = watch.changed(conflicting=pull.mergeable is False or still)
+    findings = await _findings(watch, snapshot)
+    plan = _with_second_look(decide(await _case(watch, snapshot, findings)), snapshot, findings)
+    return Study(
+        watch=watch, at=at, snapshot=kept, digest=snapshot.digest, findings=findings, plan=plan
+    )
+
+
+async def job_of(watch: Watch) -> Job | None:
+    return await asyncio.to_thread(current().jobs.get, watch.job) if watch.job else None
+
+
+async def sibling_of(watch: Watch) -> Watch | None:
+    """The other pull request of the pair."""
+    job = await job_of(watch)
+    others = (
+        [pull for project, pull in job.pulls.items() if project != watch.project] if job else []
+    )
+    return await asyncio.to_thread(current().watches.get, others[0].thread) if others else None
+
+
+async def _findings(watch: Watch, snapshot: Snapshot) -> tuple[Finding, ...]:
+    findings = await watching().inquiry.findings(watch.pull, snapshot)
+    if findings and watch.project == "pcat" and (paddle := await sibling_of(watch)):
+        if paddle.state != "merged":  # its watch may be stopped, or behind
+            state = await watching().checks.pull(paddle.pull)
+            paddle = paddle.changed(state=state.state, merged_at=state.merged_at)
+        nightly = datetime.timedelta(hours=current().settings.nightly_hours)
+        findings = [given_paddle(finding, paddle, nightly, now()) for finding in findings]
+    return tuple(findings)
+
+
+async def _case(watch: Watch, snapshot: Snapshot, findings: tuple[Finding, ...]) -> Case:
+    context, checks, pull = current(), watching().checks, snapshot.pull
+    foreign = False
+    if watch.project:
+        ours = await context.upstreams[watch.project].author()
+        foreign = await checks.emails(watch.pull, pull.head) != {ours.email}
+    holder = await asyncio.to_thread(context.jobs.holder, watch.api) if watch.api else None
+    gated = any(finding.kind == "approval" for finding in findings)
+    mends = [await _with_outcome(m) if m.head == pull.head else m for m in watch.mends]
+    return Case(
+        watch=watch.changed(mends=mends),
+        snapshot=snapshot,
+        findings=findings,
+        now=now(),
+        patience=datetime.timedelta(seconds=context.settings.confirm_seconds),
+        fix_rounds=context.settings.fix_rounds,
+        cannot_rerun=await checks.cannot_rerun(watch.pull, pull),
+        foreign=foreign,
+        busy=holder is not None,
+        approved_at=await checks.approved_at(watch.pull) if gated else None,
+    )
+
+
+async def _with_outcome(mend: Mend) -> Mend:
+    if not mend.job:
+        return mend
+    job = await asyncio.to_thread(current().jobs.get, mend.job)
+    return mend.model_copy(update={"at": job.since, "failure": job.reason})
+
+
+def _with_second_look(plan: Plan, snapshot: Snapshot, findings: tuple[Finding, ...]) -> Plan:
+    """For what GitHub has not worked out yet, and will send no event for."""
+    checks = [finding.check for finding in findings if finding.kind == "no-log"]
+    late = [c.ended_at + LOG_TAKES for c in checks if c.run and c.id and c.ended_at]
+    if plan.standing == "ask" and late and max(late) > now():
+        why = "A failed job's log is not there yet."
+        return Plan(standing="running", why=why, again_at=min(max(late), now() + LOG_TAKES / 5))
+    return plan
