@@ -20,7 +20,8 @@ from handlers.intents import Issue, Look
 
 QUEUE = SCHEDULE = "poll"
 PULLS_PER_TICK = 12
-"""At five requests each and a tick a minute, 3,600 an hour even if no ETag ever matched."""
+"""At six requests each and a tick a minute, 4,320 an hour even if no ETag ever matched."""
+TEST_MERGE_SECONDS = 2
 STALE = datetime.timedelta(seconds=30)
 OVERLAP = datetime.timedelta(minutes=5)
 """A comment can be listed later than the time that it bears."""
@@ -61,8 +62,8 @@ async def poll_at(at: datetime.datetime) -> None:
     context = current()
     for repository in context.settings.polled:
         await _or_next_time(_read_feeds(repository, at))
-    for watch in await asyncio.to_thread(context.watches.due, at, PULLS_PER_TICK):
-        await _or_next_time(_poll_pull(watch, at))
+    due = await asyncio.to_thread(context.watches.due, at, PULLS_PER_TICK)
+    await asyncio.gather(*(_or_next_time(_poll_pull(watch, at)) for watch in due))
 
 
 async def _or_next_time(work: Awaitable[None]) -> None:
@@ -98,5 +99,15 @@ async def _poll_pull(watch: Watch, at: datetime.datetime) -> None:
     context = current()
     wanted = watch.woken or (watch.again_at is not None and watch.again_at <= at)
     await asyncio.to_thread(context.watches.update, watch.pull, polled_at=at)
-    if wanted or (await watching().checks.snapshot(watch.pull)).digest != watch.seen:
+    if wanted or await _changed(watch):
         await context.accept(f"poll-{uuid.uuid4().hex}", [Look(issue=watch.pull)])
+
+
+async def _changed(watch: Watch) -> bool:
+    checks = watching().checks
+    snapshot = await checks.snapshot(watch.pull)
+    if snapshot.digest == watch.seen and snapshot.pull.mergeable is None:
+        # Asking starts GitHub's test merge. By the next poll the base will have moved again.
+        await asyncio.sleep(TEST_MERGE_SECONDS)
+        snapshot = snapshot.model_copy(update={"pull": await checks.pull(watch.pull)})
+    return snapshot.digest != watch.seen

@@ -16,8 +16,10 @@ from bot.github.limits import rate_limit_wait
 from bot.github.tracker import GitHubTracker
 from bot.github.upstream import GitHubUpstream
 from bot.publish.git import cloning
+from bot.publish.sources import sources_at
 from bot.settings import Settings
 from handlers.intents import Issue
+from runners.protocol import Sources
 from tests.standin.server import GitHub, Mishap
 from tests.standin.state import Refusal
 
@@ -256,3 +258,13 @@ async def test_the_stand_in_refuses_what_github_refuses(github, client):
     ]:
         with pytest.raises(Refused, match=reason):
             await client.post(f"/repos/{url}", data=data)
+
+
+def test_a_runners_sources_are_fetched_at_once_and_byte_for_byte(github):
+    files = {f"test/{n} 中.cpp": b"\xff\r\n%d" % n for n in range(40)}
+    head = github.find("team/ops").commit("main", files | {"other/x": "x"})
+
+    sources = sources_at(Remote("team/ops", f"{github.url}/team/ops.git"), head, "pcat")
+
+    assert Sources.model_validate_json(sources.model_dump_json()).files == files
+    assert github.count("git/read") < 10

@@ -151,3 +151,21 @@ def test_the_manual_lists_exactly_the_settings():
     page = (Path(__file__).parents[2] / "docs/settings.md").read_text()
 
     assert set(re.findall(r"^\| `(\w+)`", page, re.MULTILINE)) == set(Settings.model_fields)
+
+
+@pytest.mark.parametrize(
+    "ways", ["Team/Ops = API,\r\n a/b=comment ", {" team/ops": "Api ", "A/b": "comment"}]
+)
+def test_how_to_rerun_is_set_for_each_repository(ways):
+    settings = Settings(rerun=ways)
+
+    names = ("team/OPS", "a/b", "paddlepaddle/paddle", "PFCCLab/PaddleCppAPITest")
+    assert [settings.rerun_in(name) for name in names] == ["api", "comment", "comment", "ask"]
+
+
+@pytest.mark.parametrize("ways", ["api", "a/b=sometimes", "a/b=api A/B=ask"])
+def test_an_unclear_way_to_rerun_is_refused(ways, monkeypatch):
+    monkeypatch.setenv("OPFERRY_RERUN", ways)
+
+    with pytest.raises(BadInput, match="rerun: "):
+        load_settings()

@@ -30,14 +30,14 @@ def test_compat_starts_a_job_for_each_op_without_a_label(world):
 
 
 def test_cancel_stops_a_job_and_retry_starts_it_again(world):
-    world.script.hold("frac")
-    issue = world.ask_for("frac")
-    world.script.started("frac")
+    world.script.hold("deg2rad")
+    issue = world.ask_for("deg2rad")
+    world.script.started("deg2rad")
 
     world.bot.hears(issue.comment("/cancel", by="triager"))
     world.says(issue, "`triager` cancelled it.")
-    world.script.release("frac")
-    world.bot.hears(issue.comment("/retry frac", by="triager"))
+    world.script.release("deg2rad")
+    world.bot.hears(issue.comment("/retry deg2rad", by="triager"))
 
     world.bot.reaches(issue, "published", job=1)
 

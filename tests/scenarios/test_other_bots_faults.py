@@ -149,7 +149,7 @@ def test_10_a_check_event_that_names_no_pull_request_is_matched_by_its_commit(wo
 def test_11_the_permission_endpoint_decides_and_not_the_payload(world):
     """rust-lang/triagebot#2094"""
     issue = world.tracker.open_issue()
-    member, pretender = (issue.comment("/compat erfc", by) for by in ("triager", "visitor"))
+    member, pretender = (issue.comment("/compat rad2deg", by) for by in ("triager", "visitor"))
     member.payload["comment"]["author_association"] = "CONTRIBUTOR"
     pretender.payload["comment"]["author_association"] = "OWNER"
 

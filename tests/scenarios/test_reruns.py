@@ -157,3 +157,25 @@ def test_a_rerun_is_posted_once_through_a_crash_and_must_be_seen_to_start(own_wo
 
     world.tells(issue, "The re-run never started")
     assert reruns(world, pull) == [BARE]
+
+
+def test_a_run_that_never_started_and_a_failed_status_are_seen(polling):
+    pull = watched(polling, polling.paddle, "newcomer")
+    polling.paddle.ci.run(pull, {}, ends_as="action_required")
+    polling.paddle.ci.status(pull, "jenkins", "failure", "Build finished.")
+
+    comment = polling.tells(pull.thread, "`jenkins`: unknown")
+
+    assert "`CI`: process (approval)" in comment
+
+
+def test_the_authors_own_rerun_comment_is_counted_and_not_answered(polling):
+    pull = watched(polling, polling.paddle, "own")
+    polling.paddle.ci.obeys_comments = False
+    polling.paddle.ci.run(pull, FLAKY)
+    polling.tells(pull.thread, "Only its author can ask for one")
+
+    pull.thread.comment(BARE, by="contributor")
+
+    comment = polling.tells(pull.thread, "has not started yet")
+    assert polling.replies(pull.thread) == [comment]

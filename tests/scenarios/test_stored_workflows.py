@@ -1,6 +1,12 @@
 """A workflow in flight is replayed by the next release, which must take the same steps."""
 
+import contextlib
 import json
+import sqlite3
+
+from tests.standin.ci import fails
+from tests.support import logs
+from tests.support.world import POLLING
 
 # If this fails, put the change behind `DBOS.patch_async`, and only then bring this up to date.
 STEPS = {
@@ -32,3 +38,44 @@ def test_workflows_keep_their_version_and_their_steps_and_store_json(world):
         assert version == "1"
         assert [step for step, _ in steps] == STEPS[name].split()
         assert all(isinstance(json.loads(output), dict) for _, output in steps if output)
+
+
+def test_looks_and_errands_keep_their_steps(polling):
+    polling.script.write("square", learns=1)
+    issue, pull, _ = polling.publishes("square")
+    polling.paddle.ci.run(pull, {"Linux-CPU": fails(logs.compile_error("ops/square.h"))})
+    job = polling.bot.reaches(issue, "published", job=1)["id"]
+    polling.rest()
+
+    def steps(workflow):
+        query = "function_name FROM operation_outputs WHERE workflow_uuid = ? ORDER BY function_id"
+        return " ".join(name for (name,) in polling.rows("workflows", query, workflow))
+
+    query = "workflow_uuid FROM operation_outputs WHERE child_workflow_id = ?"
+    ((look,),) = polling.rows("workflows", query, job)
+    assert steps(look) == "observe study admit-errand remember-mend errand report-look"
+    assert steps(job) == (
+        "record write-comment run-locally DBOS.getResult record errand-changes check-patch"
+        " approval-timeout record write-comment errand-push errand-describes describe-pull"
+        " describe-pull record write-comment"
+    )
+
+
+def test_pull_requests_from_before_there_were_watches_are_watched(own_world):
+    world = own_world
+    world.bot.start()
+    _, pull, _ = world.publishes("sin")
+    world.bot.stop()
+    file = world.bot.settings["data_dir"] / "live/serve/opferry.sqlite"
+    with contextlib.closing(sqlite3.connect(file)) as db:
+        db.executescript(
+            "DROP TABLE watches; DROP TABLE feeds; DROP TABLE failures;"
+            "UPDATE jobs SET record = json_remove(record, '$.code', '$.errand', '$.by_command');"
+            "UPDATE schema_version SET version = 2;"
+        )
+    world.paddle.ci.run(pull, {"Check approval": fails(logs.APPROVAL)})
+
+    world.bot.settings |= POLLING
+    world.bot.start()
+
+    world.tells(pull.thread, "A reviewer must approve it.")

@@ -85,6 +85,7 @@ def test_it_starts_jobs_under_the_cap_and_leaves_alone_what_it_should(own_world)
     world.bot.start()
 
     shows(world, "| `at::d` | missing | 0 | 0 | rules | open: PaddlePaddle/Paddle#")
+    world.says(tracking(world), "`at::d`: published")
     world.published_once(tracking(world), "d")
     sweeps_again(world)
     assert started(world) == ["c_fails", "d"]

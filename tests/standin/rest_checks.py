@@ -58,7 +58,11 @@ def pull(call):
     found, repository = call.pull, call.repository
     head = {"ref": found.branch, "sha": repository.head(found)}
     merged_at = (found.merged_at or timestamp()) if found.merged else None
-    more = {"head": head, "mergeable": repository.mergeable(found), "merged_at": merged_at}
+    more = {
+        "head": head,
+        "mergeable": repository.mergeable(found, lazily=True),
+        "merged_at": merged_at,
+    }
     return _pull(call, found) | more
 
 

@@ -230,7 +230,8 @@ class Repository:
     def head(self, pull):
         return pull.sha or pull.fork.git("rev-parse", pull.branch)
 
-    def mergeable(self, pull):
+    def mergeable(self, pull, lazily=False):
+        """GitHub works it out only after it has been asked."""
         if pull.sha:
             return True
         key = self.git("rev-parse", pull.base), self.head(pull)
@@ -238,6 +239,8 @@ class Repository:
             command = ["git", "-C", self.folder, "merge-tree", pull.base, self._head(pull)]
             done = subprocess.run(command, env=GIT_ENVIRONMENT, capture_output=True)
             self._merges[key] = done.returncode == 0
+            if lazily:
+                return None
         return self._merges[key]
 
     def files(self, pull):

@@ -46,6 +46,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
         else:
             # It has read cases that the last seed drew.
             work.proposal, work.refuting, work.seed = Proposal.of(op, code), (), work.seed + 1
+            work.code = None
             work.reopen()
             campaign.carry([op])
         if not work.lost or seconds <= 0:

@@ -36,9 +36,9 @@ def amended(op: Op, case: Case, trial: Trial, functional: Trial) -> Trial:
         return trial
     result = replace(result, elements=right.elements)
     memory = _written(out, right.elements)
-    pairs = zip(case.storages, given.written, strict=True)
-    written = tuple(memory if storage is out.storage else now for storage, now in pairs)
-    outcome = replace(given, results=(result,), mutated=(result,), written=written)
+    # Such a kernel may also write past the end of `out`, into whatever lies there.
+    written = tuple(memory if storage is out.storage else b"" for storage in case.storages)
+    outcome = replace(given, results=(result,), mutated=(result,), written=written, reshaped=False)
     return trial._replace(source="amended", reply=wire.encode_returned(outcome))
 
 
