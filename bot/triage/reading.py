@@ -130,8 +130,9 @@ def _explain(step: _Step) -> Reading:
         return _reading("unknown", doubts)
     symptoms = sorted(step.of("likely") + step.of("symptom"), key=lambda hit: hit.line)
     if not any(hit.rule.kind == "test" for hit in symptoms):
-        if downloads := step.near("download"):
-            return _reading("flaky", downloads)
+        lasting = [hit for hit in step.of("flaky") if hit.rule.decisive]
+        if trouble := lasting or step.near("download"):
+            return _reading("flaky", trouble)
         if purpose := step.of("gate"):
             return _reading("process", purpose + step.of("failed"))
     if symptoms:

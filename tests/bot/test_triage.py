@@ -153,6 +153,21 @@ def test_a_gate_is_known_by_its_step_where_its_words_say_nothing():
     assert said(*gate, *step(FAILED)) == "unknown no-cause"
 
 
+def test_a_full_disk_is_not_survived_however_long_the_trace():
+    full = "java.io.IOException: No space left on device"
+    assert said(full, *PROGRESS, FAILED) == "flaky resources"
+    assert said(full, *PROGRESS, "1 failed", FAILED) == "real test"
+
+
+def test_a_check_that_fails_without_a_sign_of_trouble_is_real():
+    lint = ["##[group]Run npm run lint", "##[endgroup]"]
+    assert said(*lint, "a.js needs a header", FAILED) == "real lint"
+    assert said(*lint, NETWORK, FAILED) == "flaky network"
+    assert said(*lint, "##[error]Process completed with exit code 137.") == "unknown memory"
+    assert said("##[group]Run actions/checkout@v4", "##[endgroup]", FAILED) == "unknown no-cause"
+    assert said('The command "make test" exited with 2.') == "real test"
+
+
 def test_a_gate_that_the_job_went_on_from_is_not_the_cause():
     assert said("Please add a changelog entry", COMPILE, FAILED) == "real compile"
 
