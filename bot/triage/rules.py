@@ -23,22 +23,23 @@ PURPOSES: tuple[Role, ...] = ("gate", "check")
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
-def _options() -> Any:
+def _options(megabytes: int) -> Any:
     """Over bytes, so that a log need not be text. No match spans two lines."""
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
     options.never_nl, options.never_capture, options.log_errors = True, True, False
-    options.max_mem = 64 << 20
+    options.max_mem = megabytes << 20
     return options
 
 
 def compiled(pattern: str) -> Any:
-    return re2.compile(f"(?m){pattern}".encode(), _options())
+    # A third of this keeps the states of a forward search, which crawls once they do not fit.
+    return re2.compile(f"(?m){pattern}".encode(), _options(160))
 
 
 def compiled_set(patterns: Sequence[str]) -> Any:
     """Says which of them match, in one pass."""
-    together = re2.Set.SearchSet(_options())
+    together = re2.Set.SearchSet(_options(32))
     for pattern in patterns:
         together.Add(pattern.encode())
     together.Compile()

@@ -27,8 +27,10 @@ _PREFIX = re.compile(
 _ANNOTATION = b"##[error]"
 """What Actions puts before a tool's own line, when a problem matcher knows it."""
 _START = re.compile(r"^((?:\(\?i\))?)\^")
-_AFTER_A_STAMP = r"(?:^|\xbf|\d[Z\]]? ?|\d[OE][ +]|#\[error\])"
+_AFTER_A_STAMP = r"(?:^|\xbf|:\d\d[.,\d]*Z?\]? ?|\d\d[OE][ +]|#\d+ \d+\.\d+ |#\[error\])"
 """A looser `_PREFIX`. Each line that it finds is matched again without its prefix."""
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\.\*|.", re.DOTALL)
+_UNSPLITTABLE = re.compile(r"\(\?[-a-zA-Z]*\)|\\Q|\[:")
 
 
 class Hit(NamedTuple):
@@ -55,7 +57,7 @@ class Scanner:
         self.lines = 0
         for chunk in _chunks(log):
             end = 0
-            while match := self._any.search(chunk, end):
+            while end < len(chunk) and (match := self._any.search(chunk, end)):
                 start = chunk.rfind(b"\n", 0, match.start()) + 1
                 stop = chunk.find(b"\n", match.end()) + 1 or len(chunk)
                 self.lines += chunk.count(b"\n", end, stop)
@@ -80,9 +82,36 @@ class Scanner:
 
 
 def search_patterns(rules: Sequence[Rule]) -> list[str]:
-    """For whole chunks, where a line still starts with its timestamp."""
-    wanted = (pattern for rule in rules if rule.role != "ignore" for pattern in rule.patterns)
-    return [_START.sub(lambda match: match[1] + _AFTER_A_STAMP, pattern) for pattern in wanted]
+    """For whole chunks, where a line still starts with its timestamp. They find every line that
+    a rule matches, and some more."""
+    wanted = (rule for rule in rules if rule.role not in ("ignore", *PURPOSES))
+    anchored, loose = [], []
+    for head in (head for rule in wanted for whole in rule.patterns for head in _heads(whole)):
+        if _START.match(head):
+            anchored.append("(?:" + _START.sub(r"\1", head) + ")")
+        else:
+            loose.append(head)
+    return [*loose, f"{_AFTER_A_STAMP}(?:{'|'.join(anchored)})"] if anchored else loose
+
+
+def _heads(pattern: str) -> list[str]:
+    """Each alternative, up to its first `.*`. A search for many patterns with gaps needs a state
+    for every set of them that a line has begun, which makes it ten times slower."""
+    flag = "(?i)" if pattern.startswith("(?i)") else ""
+    body = pattern.removeprefix(flag)
+    if _UNSPLITTABLE.search(body):
+        return [pattern]
+    heads, depth, in_tail = [""], 0, False
+    for token in _TOKEN.findall(body):
+        depth += (token == "(") - (token == ")")
+        if token == "|" and not depth:
+            heads.append("")
+            in_tail = False
+        elif token == ".*" and not depth and heads[-1].strip("^"):
+            in_tail = True
+        elif not in_tail:
+            heads[-1] += token
+    return [flag + head for head in heads]
 
 
 def plain_lines(log: BinaryIO) -> Iterator[bytes]:

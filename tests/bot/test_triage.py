@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from bot.errors import BadInput
 from bot.triage import scan
 from bot.triage.reading import MOST_EVIDENCE, NEAR_LINES, TOLERATED_STEPS, read_log
-from bot.triage.rules import load_rules
+from bot.triage.rules import Rule, load_rules
 from bot.triage.scan import Scanner
 from tests.support.processes import opferry
 
@@ -331,6 +331,25 @@ def test_a_bad_rule_is_refused_with_its_place(tmp_path, old, new, cause):
     (tmp_path / "rules.toml").write_text(RULE.replace(old, new))
     with pytest.raises(BadInput, match=re.escape(cause)):
         load_rules(tmp_path / "rules.toml")
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "^never.*so|^no.*free",
+        "^.*seat",
+        "(?i)never|NO.*?FREE",
+        "never(?i)|NO.*FREE",
+        "(never|no.*seat) free",
+        "[|(.*n]o seat",
+        "[[:alpha:]|] seat",
+        r"\(.*\|never|seat",
+        "x?.*free",
+    ],
+)
+def test_the_quick_search_loses_no_line_that_a_rule_matches(pattern):
+    scanner = Scanner([Rule(role="flaky", kind="licence", patterns=(pattern,))])
+    assert read("a line", "12:00:00 no seat free", "", scanner=scanner).lines == (2,)
 
 
 def test_the_command_exits_0_with_any_verdict_and_2_without_a_log(tmp_path):
