@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, NamedTuple
 
 from bot.errors import BadInput
@@ -14,7 +15,7 @@ MAX_LINE_BYTES = 1 << 16
 SHOWN_CHARACTERS = 400
 
 # Rules see a line after these are gone, so they need not mention them.
-_COLOUR = re.compile(rb"\x1b\[[0-9;?]{0,32}[A-Za-z]")
+_COLOUR = re.compile(rb"\x1b\[[0-9;?]{0,32}+[A-Za-z]")
 _SHOWN_ESCAPE = b"^[["
 """How `gh run view --log` writes the start of a colour code."""
 _PREFIX = re.compile(
@@ -60,10 +61,10 @@ class Scanner:
             while end < len(chunk) and (match := self._any.search(chunk, end)):
                 start = chunk.rfind(b"\n", 0, match.start()) + 1
                 stop = chunk.find(b"\n", match.end()) + 1 or len(chunk)
-                self.lines += chunk.count(b"\n", end, stop)
+                self.lines += _line_ends(chunk[end:stop])
                 end = stop
                 yield from self._line(chunk[start:stop])
-            self.lines += chunk.count(b"\n", end)
+            self.lines += _line_ends(chunk[end:])
 
     def _line(self, raw: bytes) -> Iterator[Hit]:
         """The first rule that matches claims a line. It may mark its step too."""
@@ -122,18 +123,32 @@ def plain_lines(log: BinaryIO) -> Iterator[bytes]:
 
 
 def _chunks(log: BinaryIO) -> Iterator[bytes]:
-    """Whole lines without colours, with LF for CRLF and for a progress bar's lone CR."""
-    first = True
-    while chunk := log.read(CHUNK_BYTES):
-        chunk += log.readline(MAX_LINE_BYTES)
-        if first and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise BadInput("The log is UTF-16; save it as UTF-8")
-        first = False
-        # Looking for one byte is many times quicker than a replacement that finds nothing.
-        if b"^" in chunk:
-            chunk = chunk.replace(_SHOWN_ESCAPE, b"\x1b[")
-        if b"\x1b" in chunk:
-            chunk = _COLOUR.sub(b"", chunk)
-        if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield chunk if chunk.endswith(b"\n") else chunk + b"\n"
+    """Whole lines. The next are cleaned while RE2, which frees the interpreter, searches these."""
+    with ThreadPoolExecutor(1) as cleaner:
+        ready = None
+        while chunk := log.read(CHUNK_BYTES):
+            chunk += log.readline(MAX_LINE_BYTES)
+            if not ready and chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise BadInput("The log is UTF-16; save it as UTF-8")
+            earlier, ready = ready, cleaner.submit(_cleaned, chunk)
+            if earlier:
+                yield earlier.result()
+        if ready:
+            yield ready.result()
+
+
+def _cleaned(chunk: bytes) -> bytes:
+    """Without colours, and with LF for CRLF and for a progress bar's lone CR."""
+    # Looking for one byte is many times quicker than a replacement that finds nothing.
+    if b"^" in chunk:
+        chunk = chunk.replace(_SHOWN_ESCAPE, b"\x1b[")
+    if b"\x1b" in chunk:
+        chunk = _COLOUR.sub(b"", chunk)
+    if b"\r" in chunk:
+        chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return chunk if chunk.endswith(b"\n") else chunk + b"\n"
+
+
+def _line_ends(text: bytes) -> int:
+    """Four times as quick as `count`, which does not use memchr."""
+    return len(text) - len(text.replace(b"\n", b""))

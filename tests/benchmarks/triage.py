@@ -13,7 +13,7 @@ from bot.triage.rules import load_rules
 from bot.triage.scan import Scanner, search_patterns
 from tests.support.processes import OPFERRY
 
-SIZE, REPEATS = 200_000_000, 3
+SIZE, REPEATS = 200_000_000, 5
 TIME_TARGET, MEMORY_TARGET = 3, 200e6
 LINES = (
     "[{n}/9000] Building CXX object paddle/phi/CMakeFiles/phi.dir/kernels/cpu/op_{n}_kernel.cc.o",
@@ -34,13 +34,14 @@ def write_log(path):
         log.write("a.cc:1:2: error: expected ';'\n##[error]Process completed with exit code 1.\n")
 
 
-def seconds(work):
-    times = []
-    for _ in range(REPEATS):
+def seconds(*works):
+    """The median of each. They take turns, so that other load falls on all alike."""
+    times = {work: [] for work in works}
+    for work in works * REPEATS:
         started = time.monotonic()
         work()
-        times.append(time.monotonic() - started)
-    return statistics.median(times)
+        times[work].append(time.monotonic() - started)
+    return [statistics.median(taken) for taken in times.values()]
 
 
 def main():
@@ -57,10 +58,13 @@ def main():
             with log.open("rb") as file:
                 assert read_log(file, Scanner(load_rules())).kind == "compile"
 
-        plain = seconds(lambda: subprocess.run(ripgrep, check=True, capture_output=True))
+        plain, reading, whole = seconds(
+            lambda: subprocess.run(ripgrep, check=True, capture_output=True),
+            read,
+            lambda: subprocess.run(command, cwd=name, check=True, capture_output=True),
+        )
         print(f"ripgrep: {plain:.2f} s")
-        whole = seconds(lambda: subprocess.run(command, cwd=name, check=True, capture_output=True))
-        for what, taken in (("Reading the log", seconds(read)), ("opferry triage", whole)):
+        for what, taken in (("Reading the log", reading), ("opferry triage", whole)):
             print(f"{what}: {taken:.2f} s, {taken / plain:.2f}× (target {TIME_TARGET}×)")
         peak = peak_memory(command, name)
         print(f"Its memory: {peak / 1e6:.0f} MB (target {MEMORY_TARGET / 1e6:.0f})")
