@@ -34,12 +34,12 @@ def _options(megabytes: int) -> Any:
 
 def compiled(pattern: str) -> Any:
     # A third of this keeps the states of a forward search, which crawls once they do not fit.
-    return re2.compile(f"(?m){pattern}".encode(), _options(160))
+    return re2.compile(f"(?m){pattern}".encode(), _options(160))  # type: ignore[no-untyped-call]
 
 
 def compiled_set(patterns: Sequence[str]) -> Any:
     """Says which of them match, in one pass."""
-    together = re2.Set.SearchSet(_options(32))
+    together = re2.Set.SearchSet(_options(32))  # type: ignore[no-untyped-call]
     for pattern in patterns:
         together.Add(pattern.encode())
     together.Compile()
