@@ -8,6 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 .NOTPARALLEL:
 
 setup: tools $(INSTALLED) $(OPENAPI)
+	@.ci/need cmake ninja-build postgresql chromium
 
 # Always a dry run, so that trying opferry out never opens a pull request.
 run: tools $(INSTALLED)

@@ -49,7 +49,7 @@ class Pull(Record):
         return f"{self.repository}#{self.number}"
 
 
-Purpose = Literal["fix", "conflict", "verify"]
+Purpose = Literal["fix", "conflict", "verify", "full"]
 
 
 class Errand(Record):
@@ -64,6 +64,8 @@ class Errand(Record):
     """The first job's, so that the same code gives the same patch."""
     evidence: tuple[str, ...] = ()
     reply_to: Issue | None = None
+    was_full: bool = False
+    """Whether the code that it replaces had passed at full depth."""
 
 
 class Job(Record):
@@ -80,6 +82,9 @@ class Job(Record):
     since: datetime.datetime
     """When the job entered its state."""
     progress: str | None = None
+    runner: str | None = None
+    awaits: tuple[str, ...] = ()
+    """While it is queued and no runner that is online fits: what it needs of one."""
     reason: str | None = None
     """Why it ended without pull requests."""
     rival: Pull | None = None

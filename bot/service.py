@@ -1,6 +1,5 @@
-"""Putting the parts together, and starting and stopping the engine."""
+"""Putting the parts together."""
 
-import asyncio
 import contextlib
 import tempfile
 from collections.abc import AsyncIterator
@@ -11,11 +10,14 @@ import aiohttp
 import filelock
 import sqlalchemy as sa
 import structlog
-from dbos import DBOS, DBOSPortableJSONSerializer
+from aiohttp import web
 
 from bot.dryrun.tracker import FileTracker
 from bot.dryrun.upstream import LocalUpstream
+from bot.engine import launched
 from bot.errors import BadInput, Problem
+from bot.fleet.board import Board
+from bot.fleet.local import local_runner
 from bot.forge.ports import Tracker, Upstream
 from bot.github.app import App
 from bot.github.checks import GitHubChecks
@@ -27,19 +29,19 @@ from bot.github.upstream import GitHubUpstream
 from bot.intake import Intake
 from bot.jobs import Project
 from bot.settings import Settings
-from bot.store.database import open_database, prepare_for_polling
+from bot.store.database import open_database, open_for_server
 from bot.store.deliveries import DeliveryStore
 from bot.store.failures import FailureStore
 from bot.store.jobs import JobStore
+from bot.store.leases import LeaseStore
+from bot.store.replicas import Replica
+from bot.store.runners import LOCAL, RunnerStore
 from bot.store.sweeps import SweepStore
 from bot.store.watches import WatchStore
 from bot.triage.inquiry import Inquiry
 from bot.triage.rules import load_rules
-from bot.workflows import context, inbox, poll, sweep, verify
+from bot.workflows import context, inbox, poll, sweep
 from bot.workflows.publish import watch_earlier_pulls
-
-APPLICATION_VERSION = "1"
-"""Never change this: DBOS resumes only the workflows that were started under the same one."""
 
 log = structlog.get_logger(__name__)
 
@@ -51,31 +53,56 @@ class Service:
     jobs: JobStore
     inbox: inbox.Inbox
     intake: Intake
+    board: Board
+    watches: WatchStore
+    sweeps: SweepStore
+
+
+SERVICE = web.AppKey("service", Service)
 
 
 @contextlib.asynccontextmanager
 async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service]:
-    """A server's unfinished work is taken up by its next start."""
-    # Kept apart, so that adding credentials can never send a dry run's job to GitHub.
-    mode = "live" if settings.live else "dry-run"
-    folder = settings.data_dir / mode / ("serve" if serving else "run")
+    """A server's unfinished work is taken up by its next start, or by another replica."""
+    folder = settings.data_dir / settings.mode / ("serve" if serving else "run")
+    shared = serving and settings.database_url is not None
     async with contextlib.AsyncExitStack() as stack:
-        await stack.enter_async_context(_sole_use(folder, wait=not serving))
+        if not shared:
+            await stack.enter_async_context(_sole_use(folder, wait=not serving))
         # An interrupted `run` must stay stopped, not publish in the background of the next one.
         databases = folder if serving else Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        engine = open_database(databases / "opferry.sqlite")
+        engine = (
+            open_for_server(settings) if serving else open_database(databases / "opferry.sqlite")
+        )
         stack.callback(engine.dispose)
         session = await stack.enter_async_context(aiohttp.ClientSession(trust_env=True))
         deliveries = inbox.Inbox(DeliveryStore(engine))
         intake = Intake(settings, WatchStore(engine), deliveries)
         parts = assemble(settings, session, engine, folder, intake, serving=serving)
+        if shared:
+            parts.replica = Replica(engine, settings.failover_seconds)
+            parts.replica.join()
+            stack.callback(parts.replica.leave)
         context.install(parts)
         watch_earlier_pulls()
-        await stack.enter_async_context(_engine(settings, databases))
+        name = f"{LOCAL}-{parts.replica.id}" if parts.replica else LOCAL
+        await stack.enter_async_context(
+            local_runner(name, parts.board, settings, alone=not serving)
+        )
+        await stack.enter_async_context(launched(settings, databases, parts.replica, parts.board))
         if serving:
             await sweep.schedule(settings)
             await poll.schedule()
-        yield Service(settings, folder, parts.jobs, deliveries, intake)
+        yield Service(
+            settings,
+            folder,
+            parts.jobs,
+            deliveries,
+            intake,
+            parts.board,
+            parts.watches,
+            parts.sweeps,
+        )
 
 
 def assemble(
@@ -106,6 +133,7 @@ def assemble(
         watches=WatchStore(engine),
         accept=intake.accept,
         watching=watching,
+        board=Board(RunnerStore(engine), LeaseStore(engine)),
     )
 
 
@@ -138,35 +166,3 @@ async def _sole_use(folder: Path, *, wait: bool) -> AsyncIterator[None]:
         yield
     finally:
         await lock.release()
-
-
-@contextlib.asynccontextmanager
-async def _engine(settings: Settings, folder: Path) -> AsyncIterator[None]:
-    url = sa.URL.create("sqlite", database=str(folder / "workflows.sqlite"))
-    prepare_for_polling(folder / "workflows.sqlite")
-    DBOS(
-        config={
-            "name": "opferry",
-            "application_version": APPLICATION_VERSION,
-            "system_database_url": url.render_as_string(),
-            "serializer": DBOSPortableJSONSerializer(),
-            "log_level": "DEBUG" if settings.log_level == "debug" else "WARNING",
-        }
-    )
-    before = asyncio.all_tasks()
-    try:
-        DBOS.launch()
-        await DBOS.register_queue_async(
-            inbox.QUEUE, partition_concurrency=1, polling_interval_sec=0.25
-        )
-        await DBOS.register_queue_async(
-            verify.QUEUE, worker_concurrency=settings.runner_slots, polling_interval_sec=0.25
-        )
-        yield
-    finally:
-        # Interrupt the workflows while their parts still work; they stay pending in the database.
-        workflows = asyncio.all_tasks() - before
-        for task in workflows:
-            task.cancel()
-        await asyncio.gather(*workflows, return_exceptions=True)
-        DBOS.destroy()

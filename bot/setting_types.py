@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr
 from pydantic_settings import NoDecode
 
 from handlers.intents import REPOSITORY
+from runners.protocol.leases import Ability
 
 SHELL_OPERATORS = frozenset({"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"})
 
@@ -101,6 +102,13 @@ def _lower(value: object) -> object:
     return value.lower() if isinstance(value, str) else value
 
 
+def _postgres(url: SecretStr) -> SecretStr:
+    pattern = r"postgres(?:ql)?(?:\+psycopg)?://(?:[^@/\s]*@)?[^:@/\s]*(?::\d+)?/[^@\s]+"
+    if not re.fullmatch(pattern, url.get_secret_value(), re.IGNORECASE):
+        raise ValueError("write it like postgresql://user:password@host/name, with %40 for an @")
+    return url
+
+
 def _login(value: object) -> object:
     return value.removeprefix("@") if isinstance(value, str) else value
 
@@ -126,6 +134,11 @@ Repository = Annotated[str, _matching(REPOSITORY.pattern, "owner/name")]
 Branch = Annotated[str, _matching(r"\w[\w+-]*(?:[./]\w[\w+-]*)*", "develop or release/3.3")]
 Seconds = Annotated[float, Field(ge=0, le=365 * 86400)]
 Cron = Annotated[str, Field(max_length=200), AfterValidator(_cron)]
+DatabaseUrl = Annotated[SecretStr, AfterValidator(_postgres)]
+Abilities = Annotated[
+    tuple[Annotated[Ability, BeforeValidator(_lower)], ...], NoDecode, BeforeValidator(_items)
+]
+Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)]
 Token = Annotated[SecretStr, AfterValidator(_one_word)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_lower)]
 Repositories = Annotated[tuple[Repository, ...], NoDecode, BeforeValidator(_items)]

@@ -23,11 +23,13 @@ from pydantic_settings import (
 
 from bot.errors import BadInput
 from bot.setting_types import (
+    Abilities,
     Address,
     AgentCommand,
     Branch,
     CommandLine,
     Cron,
+    DatabaseUrl,
     ExistingPaths,
     Location,
     Logins,
@@ -39,6 +41,7 @@ from bot.setting_types import (
     RerunWays,
     Seconds,
     Token,
+    Words,
 )
 from runners.machine import Machine
 from runners.process import COMMAND
@@ -73,6 +76,9 @@ class Settings(BaseSettings):
     )
 
     data_dir: Location = Path(".opferry")
+    database_url: DatabaseUrl | None = None
+    failover_seconds: Seconds = Field(default=30, ge=2)
+    status_token: Token | None = None
     log_level: LogLevel = "info"
 
     webhook_secret: SecretStr | None = None
@@ -115,8 +121,17 @@ class Settings(BaseSettings):
     triage_rules_file: Location | None = None
 
     runner_command: CommandLine = COMMAND
-    runner_slots: int = Field(default=1, ge=1, le=256)
+    runner_slots: int = Field(default=1, ge=0, le=256)
     runner_timeout_seconds: Seconds = 3600
+    full_timeout_seconds: Seconds = 12 * 3600
+    runner_needs: Abilities = ()
+    lease_seconds: Seconds = Field(default=300, ge=1)
+    runner_token: Token | None = None
+    verify_on_gpu: bool = _MACHINE["verify_on_gpu"].default
+    full_depth: bool = _MACHINE["full_depth"].default
+    paddle_cmake_args: Words = _MACHINE["paddle_cmake_args"].default
+    build_jobs: int | None = Field(default=None, ge=1, le=4096)
+    libtorch_url: Address = HttpUrl("https://download.pytorch.org/libtorch")
     cache_dir: Location | None = None
     recipes_dir: Location | None = None
     paddle_root: Location | None = _also_bare("paddle_root")
@@ -156,7 +171,8 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _no_secret_for_the_agent(self) -> Self:
         secrets = [self.app_private_key_file] if self.app_private_key_file else []
-        if (self.machine_token or self.webhook_secret) and FILE.exists():
+        held = self.machine_token, self.webhook_secret, self.runner_token, self.database_url
+        if any((*held, self.status_token)) and FILE.exists():
             secrets.append(FILE)
         for secret in secrets:
             if any(secret.resolve().is_relative_to(path.resolve()) for path in self.agent_files):
@@ -167,6 +183,11 @@ class Settings(BaseSettings):
     def live(self) -> bool:
         """Whether the bot writes to GitHub. Otherwise it is a dry run."""
         return self.machine_token is not None
+
+    @property
+    def mode(self) -> str:
+        """Their data is kept apart, so that adding credentials sends no dry run's job to GitHub."""
+        return "live" if self.live else "dry-run"
 
     @property
     def machine(self) -> Machine:

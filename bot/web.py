@@ -1,4 +1,4 @@
-"""The HTTP routes."""
+"""The HTTP application, with the webhook and the health checks."""
 
 import asyncio
 import re
@@ -10,22 +10,29 @@ from aiohttp import web
 from gidgethub import sansio
 from pydantic import ValidationError
 
-from bot.service import Service
+from bot.fleet import routes as fleet
+from bot.pages import access, metrics, status
+from bot.service import SERVICE, Service
 from handlers import intents_of
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
-JOBS_PER_PAGE = 100
-SERVICE = web.AppKey("service", Service)
+READY_SECONDS = 5
 
 log = structlog.get_logger(__name__)
 routes = web.RouteTableDef()
 
 
 def application(service: Service) -> web.Application:
-    app = web.Application(client_max_size=MAX_PAYLOAD_BYTES + 1)
+    app = web.Application(client_max_size=MAX_PAYLOAD_BYTES + 1, middlewares=[access.guard])
     app[SERVICE] = service
-    app.add_routes(routes)
+    app.add_routes([*routes, *fleet.routes, *status.routes, *metrics.routes])
+    app.on_response_prepare.append(_count_webhook)
     return app
+
+
+async def _count_webhook(request: web.Request, response: web.StreamResponse) -> None:
+    if request.path == "/webhook":
+        metrics.WEBHOOKS.labels(response.status).inc()
 
 
 @routes.post("/webhook")
@@ -77,12 +84,12 @@ async def health(request: web.Request) -> web.Response:
     return web.json_response({"status": "ok", "dry_run": not request.app[SERVICE].settings.live})
 
 
-@routes.get("/api/jobs")
-async def jobs(request: web.Request) -> web.Response:
-    page = request.query.get("page", "1")
-    if not re.fullmatch("[1-9][0-9]{0,8}", page):
-        raise web.HTTPBadRequest(text="page must be a number from 1.\n")
-    offset = (int(page) - 1) * JOBS_PER_PAGE
-    found = await asyncio.to_thread(request.app[SERVICE].jobs.newest, JOBS_PER_PAGE, offset)
-    shown = [job.model_dump(mode="json", exclude={"report": {"document"}}) for job in found]
-    return web.json_response({"jobs": shown})
+@routes.get("/readyz")
+async def ready(request: web.Request) -> web.Response:
+    """Whether a delivery could be stored."""
+    try:
+        async with asyncio.timeout(READY_SECONDS):
+            await asyncio.to_thread(request.app[SERVICE].inbox.backlog)
+    except (sa.exc.SQLAlchemyError, TimeoutError):
+        return web.json_response({"status": "the database does not answer"}, status=503)
+    return web.json_response({"status": "ready"})

@@ -12,6 +12,10 @@ def report_progress(message: str) -> None:
     print(Progress(message=message).model_dump_json(), flush=True)
 
 
+def report_line(line: str) -> None:
+    print(Progress(message=line, detail=True).model_dump_json(), flush=True)
+
+
 def run(assignment: Assignment) -> CompatResult | SweepResult:
     job, machine = assignment.job, assignment.machine
     require_runner(machine)
@@ -19,7 +23,7 @@ def run(assignment: Assignment) -> CompatResult | SweepResult:
     if isinstance(job, CompatJob):
         from runners.compat.job import run_compat
 
-        return run_compat(job, machine, report_progress, assignment.out_dir)
+        return run_compat(job, machine, report_progress, assignment.out_dir, report_line)
     from runners.sweep.job import run_sweep
 
     return run_sweep(job, machine, report_progress, assignment.extension)

@@ -53,6 +53,7 @@ def examine(machine: Machine) -> list[Finding]:
         ),
         *_folders(machine),
         *_for_the_agent(machine),
+        *_for_the_full_depth(machine),
     ]
 
 
@@ -74,6 +75,19 @@ def _for_the_agent(machine: Machine) -> Iterator[Finding]:
     if machine.agent_command:
         name = "bubblewrap, for the coding agent"
         yield Finding(name=name, ok=bool(shutil.which("bwrap")), cure="apt-get install bubblewrap")
+
+
+def _for_the_full_depth(machine: Machine) -> Iterator[Finding]:
+    if not machine.full_depth:
+        return
+    for program, package in (("cmake", "cmake"), ("ninja", "ninja-build"), ("bwrap", "bubblewrap")):
+        name, cure = f"{program}, for the full depth", f"apt-get install {package}"
+        yield Finding(name=name, ok=bool(shutil.which(program)), cure=cure)
+    yield Finding(
+        name="checkouts, for the full depth",
+        ok=bool(machine.paddle_root and machine.pcat_root),
+        cure="clone Paddle, run `opferry doctor --fix`, and set PADDLE_ROOT and PCAT_ROOT",
+    )
 
 
 def _folders(machine: Machine) -> Iterator[Finding]:

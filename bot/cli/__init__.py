@@ -9,7 +9,7 @@ import typer
 
 from bot.errors import BadInput, Problem
 
-COMMANDS = ("run", "serve", "compat", "sweep", "triage", "doctor")
+COMMANDS = ("run", "serve", "runner", "runners", "setup", "compat", "sweep", "triage", "doctor")
 """Each is the function of that name in the module of that name."""
 
 

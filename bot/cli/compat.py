@@ -24,12 +24,15 @@ def compat(
     ops: Annotated[list[str], typer.Argument(metavar="OP...", help="Such as at::abs, or abs.")],
     out: Annotated[Path, OUT],
     seed: Seed = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Build Paddle and PCAT from source too.")
+    ] = False,
 ) -> None:
     """Write or repair ops, verify them against libtorch, and emit the patches."""
     names = _names(ops)
     settings = load_settings()
     configure_logging("error")
-    build(names, settings, output_folder(out), seed)
+    build(names, settings, output_folder(out), seed, full=full)
 
 
 def output_folder(out: Path) -> Path:
@@ -42,10 +45,22 @@ def output_folder(out: Path) -> Path:
 
 
 def build(
-    ops: Sequence[str], settings: Settings, out: Path, seed: int | None, *, as_json: bool = False
+    ops: Sequence[str],
+    settings: Settings,
+    out: Path,
+    seed: int | None,
+    *,
+    as_json: bool = False,
+    full: bool = False,
 ) -> NoReturn:
     """Run one job for these ops, print its verdicts, and exit with its code."""
-    job = CompatJob(id=uuid.uuid4().hex, ops=tuple(ops), date=datetime.date.today(), seed=seed)
+    job = CompatJob(
+        id=uuid.uuid4().hex,
+        ops=tuple(ops),
+        date=datetime.date.today(),
+        seed=seed,
+        depth="full" if full else "overlay",
+    )
     result = follow(lambda on_progress: run_locally(job, settings, on_progress, out))
     if as_json:
         print(result.model_dump_json(indent=2, exclude={"paddle", "pcat"}))

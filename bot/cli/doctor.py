@@ -1,25 +1,71 @@
 """`opferry doctor`"""
 
 import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.settings import load_settings
+from bot.errors import Problem
+from bot.settings import Settings, load_settings
+from runners import provision
 from runners.doctor import examine
+from runners.hardware import detect
+from runners.machine import MachineError
+from runners.sandbox import sandbox_fault
 from templates import render
 
 
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Get PCAT, pytorch and libtorch where they are missing.")
+    ] = False,
 ) -> None:
     """Say what this machine can run, and the cure for each lack."""
     settings = load_settings()
-    findings = examine(settings.machine)
+    if fix:
+        _fix(settings)
+    findings, hardware = examine(settings.machine), detect(settings.machine)
     ok = all(finding.ok for finding in findings)
     if as_json:
         rows = [f.model_dump() | {"cure": None if f.ok else f.cure} for f in findings]
-        print(json.dumps({"ok": ok, "dry_run": not settings.live, "findings": rows}, indent=2))
+        found = {"ok": ok, "dry_run": not settings.live, "findings": rows}
+        print(json.dumps(found | {"hardware": hardware.model_dump()}, indent=2))
     else:
-        print(render("cli/doctor.txt.j2", findings=findings, live=settings.live), end="")
+        facts = {"hardware": hardware, "no_sandbox": sandbox_fault(), "live": settings.live}
+        print(render("cli/doctor.txt.j2", findings=findings, **facts), end="")
     raise typer.Exit(0 if ok else 1)
+
+
+def _fix(settings: Settings) -> None:
+    github = str(settings.github_url).rstrip("/")
+    pcat = partial(provision.clone, f"{github}/{settings.pcat_repository}.git")
+    pytorch = partial(provision.clone, f"{github}/pytorch/pytorch.git", shallow=True)
+    libtorch = partial(provision.download_libtorch, str(settings.libtorch_url))
+    _provide("PCAT_ROOT", settings.pcat_root, "PaddleCppAPITest", pcat)
+    _provide("PYTORCH_ROOT", settings.pytorch_root, "pytorch", pytorch)
+    _provide("TORCH_DIR", settings.torch_dir, "libtorch", libtorch)
+    if not (settings.paddle_root and settings.paddle_root.exists()):
+        _say("Paddle is never cloned for you. Clone it, and set PADDLE_ROOT.")
+
+
+def _provide(
+    variable: str, named: Path | None, usual: str, get: Callable[[Path], str | None]
+) -> None:
+    folder = named or Path.home() / usual
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        _say(f"Getting {folder}")
+        try:
+            if flavour := get(folder):
+                _say(f"It is the {flavour} build.")
+        except MachineError as error:
+            raise Problem(str(error)) from None
+    if not named:
+        _say(f"To use it, set {variable}={folder}")
+
+
+def _say(message: str) -> None:
+    typer.echo(message, err=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot.commands.registry import Call, command
 from bot.errors import Problem
 from bot.forge.ports import Role
+from bot.jobs import Purpose
 from bot.watch.records import Watch
 from bot.watch.snapshot import PullState, Snapshot
 from bot.workflows import errand
@@ -37,10 +38,21 @@ async def fix(call: Call) -> None:
 
 @command("/verify [OP...]", Role.WRITE, "Compare our pull request's present head with libtorch.")
 async def verify(call: Call) -> None:
+    await _send(call, "verify", call.command.issue)
+
+
+@command(
+    "/build [OP...]", Role.WRITE, "Build our draft from source, and mark it ready if it passes."
+)
+async def build(call: Call) -> None:
+    await _send(call, "full", None)
+
+
+async def _send(call: Call, purpose: Purpose, reply_to: Issue | None) -> None:
     for paddle in await _paddle_sides(_ours(call)):
         head = (await _open(paddle.pull)).head
         key = f"{call.key}-{paddle.api}"
-        if not (job := await errand.admit(key, paddle, "verify", head, (), call.command.issue)):
+        if not (job := await errand.admit(key, paddle, purpose, head, (), reply_to)):
             raise Problem(f"A job is at work on `{paddle.api}`; ask again when it has ended.")
         await errand.start(job)
 

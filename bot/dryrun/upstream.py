@@ -64,6 +64,10 @@ class LocalUpstream:
         stored = next(stored for stored in self._stored() if stored.pull == pull)
         self._save(stored.model_copy(update=dict(text)))
 
+    async def set_draft(self, pull: Pull, draft: bool) -> None:
+        stored = next(stored for stored in self._stored() if stored.pull == pull)
+        self._save(stored.model_copy(update={"draft": draft}))
+
     def _stored(self) -> list[_StoredPull]:
         return [_StoredPull.model_validate_json(f.read_bytes()) for f in self._pulls.glob("*.json")]
 

@@ -5,6 +5,7 @@ import contextlib
 import datetime
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from typing import Any
 
 import aiohttp
 import jwt
@@ -36,8 +37,14 @@ class App:
     async def login(self) -> str:
         """The name under which the App's comments appear."""
         if self._login is None:
-            self._login = (await self._client.getitem("/app"))["slug"] + "[bot]"
+            self._login = (await self.describe())["slug"] + "[bot]"
         return self._login
+
+    async def describe(self) -> Any:
+        return await self._client.getitem("/app")
+
+    async def installation(self, repository: str) -> Any:
+        return await self._client.getitem(f"/repos/{repository}/installation")
 
     @contextlib.asynccontextmanager
     async def installed_in(self, repository: str) -> AsyncIterator[Client]:
@@ -60,7 +67,7 @@ class App:
 
     async def _renew(self, installation: _Installation, repository: str) -> None:
         try:
-            found = await self._client.getitem(f"/repos/{repository}/installation")
+            found = await self.installation(repository)
             granted = await self._client.post(
                 f"/app/installations/{found['id']}/access_tokens",
                 data={"repositories": [repository.partition("/")[2]]},

@@ -107,6 +107,13 @@ class Client(gidgethub.aiohttp.GitHubAPI):
             async for chunk in response.content.iter_any():
                 yield chunk
 
+    async def scopes(self) -> set[str]:
+        """Those of a classic token. Any other kind has none."""
+        url = sansio.format_url("/user", None, base_url=self.base_url)
+        headers = sansio.create_headers(self.requester, oauth_token=self.oauth_token)
+        _, answered, _ = await self._request("GET", url, headers)
+        return set(answered.get("x-oauth-scopes", "").replace(",", " ").split())
+
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:

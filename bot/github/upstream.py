@@ -90,6 +90,23 @@ class GitHubUpstream:
     async def edit_pull(self, pull: Pull, text: PullText) -> None:
         await self._client.patch(f"{self._pulls}/{pull.number}", data=text.model_dump())
 
+    async def set_draft(self, pull: Pull, draft: bool) -> None:
+        """Only GraphQL can."""
+        found = await self._client.getitem(f"{self._pulls}/{pull.number}")
+        if found["draft"] == draft or found["state"] != "open":
+            return
+        change = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
+        call = f"{change}(input: {{pullRequestId: $id}})"
+        query = f"mutation($id: ID!) {{ {call} {{ clientMutationId }} }}"
+        url = self._client.base_url.rstrip("/").removesuffix("/v3") + "/graphql"
+        answer = await self._client.post(
+            url, data={"query": query, "variables": {"id": found["node_id"]}}
+        )
+        if errors := answer.get("errors"):
+            raise Problem(
+                f"GitHub would not change whether {pull} is a draft: {errors[0]['message']}"
+            )
+
     @property
     def _pulls(self) -> str:
         return f"/repos/{self.repository}/pulls"

@@ -33,6 +33,7 @@ INHERITED = frozenset(
     {"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "XDG_CACHE_HOME"}
     | {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "PYTHONPATH"}
     | {"VIRTUAL_ENV", "CONDA_PREFIX", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES"}
+    | {"http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}
 )
 
 OnProgress = Callable[[str], Awaitable[None]]
@@ -47,14 +48,45 @@ def runner_environment(environ: Mapping[str, str], scratch: Path) -> dict[str, s
     return kept | {"TMPDIR": str(scratch)}
 
 
-def time_limit(job: CompatJob | SweepJob, settings: Settings) -> float:
+def time_limit(
+    job: CompatJob | SweepJob, settings: Settings, agent_minutes: float | None = None
+) -> float:
     """The setting is for each op, so that a long list is not cut short."""
     if isinstance(job, SweepJob):
         return settings.runner_timeout_seconds * SWEEP_COUNTS_AS_OPS
-    agent = settings.agent_minutes * 60 if settings.agent_command else 0
+    if agent_minutes is None:
+        agent_minutes = settings.agent_minutes if settings.agent_command else 0
     # Only the runner knows which ops these need, so allow for a full pull request of them.
     ops = len(job.ops) + settings.max_ops_per_pull - 1
-    return (settings.runner_timeout_seconds + agent) * ops
+    building = settings.full_timeout_seconds if job.depth == "full" else 0
+    return (settings.runner_timeout_seconds + agent_minutes * 60) * ops + building
+
+
+def result_limit(job: CompatJob | SweepJob) -> int:
+    ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob) else len(job.ops)
+    return min(MAX_RESULT_BYTES_PER_OP * ops, MAX_RESULT_BYTES)
+
+
+def checked_result(job: CompatJob | SweepJob, data: bytes) -> CompatResult | SweepResult:
+    if isinstance(job, SweepJob):
+        return _parsed(job, SweepResult, data)
+    return _parsed(job, CompatResult, data)
+
+
+async def run_job(
+    job: CompatJob | SweepJob,
+    settings: Settings,
+    on_progress: OnProgress,
+    on_line: OnProgress,
+    limit: float,
+) -> bytes:
+    """As `run_locally`, for a lease: with a build's lines too, and the result as JSON."""
+    result: CompatResult | SweepResult
+    if isinstance(job, SweepJob):
+        result = await _run(job, SweepResult, settings, on_progress, on_line, limit)
+    else:
+        result = await _run(job, CompatResult, settings, on_progress, on_line, limit)
+    return result.model_dump_json().encode()
 
 
 async def run_locally(
@@ -76,6 +108,8 @@ async def _run(
     answer: type[Result],
     settings: Settings,
     on_progress: OnProgress,
+    on_line: OnProgress | None = None,
+    limit: float | None = None,
     **folders: Path | None,
 ) -> Result:
     with tempfile.TemporaryDirectory(prefix="opferry-", ignore_cleanup_errors=True) as folder:
@@ -83,12 +117,13 @@ async def _run(
         assignment = Assignment(
             job=job, machine=settings.machine, result_file=scratch / "result.json", **folders
         )
-        limit = time_limit(job, settings)
+        limit = time_limit(job, settings) if limit is None else limit
         try:
             async with asyncio.timeout(limit), _start(settings, assignment, scratch) as process:
                 assert process.stdout
-                async for message in _progress(process.stdout):
-                    await on_progress(message)
+                async for said in _progress(process.stdout):
+                    if listener := on_line if said.detail else on_progress:
+                        await listener(said.message)
                 status = await process.wait()
         except TimeoutError:
             error = f"The runner was stopped after {limit:g} s; see runner_timeout_seconds."
@@ -127,28 +162,32 @@ async def _start(
             await process.communicate()
 
 
-async def _progress(stdout: asyncio.StreamReader) -> AsyncIterator[str]:
+async def _progress(stdout: asyncio.StreamReader) -> AsyncIterator[Progress]:
     while not stdout.at_eof():
         try:
             progress = Progress.model_validate_json(await stdout.readline())
         except ValueError:
             continue  # an overlong line, or a library's own printing
-        yield progress.message
+        yield progress
 
 
 def _read_result(job: CompatJob | SweepJob, answer: type[Result], file: Path) -> Result:
-    ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob) else len(job.ops)
-    limit = min(MAX_RESULT_BYTES_PER_OP * ops, MAX_RESULT_BYTES)
     try:
-        if file.stat().st_size > limit:
-            error = f"The runner's result is larger than {limit // 2**20} MiB."
+        with file.open("rb") as stream:
+            return _parsed(job, answer, stream.read(result_limit(job) + 1))
+    except OSError:
+        return answer(job_id=job.id, error="The runner ended without a result.")
+
+
+def _parsed(job: CompatJob | SweepJob, answer: type[Result], data: bytes) -> Result:
+    try:
+        if len(data) > result_limit(job):
+            error = f"The runner's result is larger than {result_limit(job) // 2**20} MiB."
         else:
-            result = answer.model_validate_json(file.read_bytes())
+            result = answer.model_validate_json(data)
             if (result.protocol, result.job_id) == (PROTOCOL_VERSION, job.id):
                 return result
             error = "The runner's result is for another job or another version of the protocol."
-    except OSError:
-        error = "The runner ended without a result."
     except ValidationError as invalid:
         first = invalid.errors()[0]
         error = f"The runner's result is malformed at {list(first['loc'])}: {first['msg']}"

@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from bot.errors import Problem
+from bot.settings import Settings
 
 metadata = sa.MetaData()
 
@@ -69,11 +70,54 @@ failures = sa.Table(
     sa.Column("record", sa.JSON, nullable=False),
 )
 
+runners = sa.Table(
+    "runners",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("token_hash", sa.Text, unique=True),
+    sa.Column("draining", sa.Boolean, nullable=False, default=False),
+    sa.Column("seen_at", sa.Double),
+    sa.Column("hardware", sa.JSON),
+)
+
+leases = sa.Table(
+    "leases",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("state", sa.Text, nullable=False, index=True),
+    sa.Column("needs", sa.JSON, nullable=False),
+    sa.Column("runner", sa.Text),
+    sa.Column("token", sa.Text, index=True),
+    sa.Column("attempts", sa.Integer, nullable=False, default=0),
+    # When it is lost without a heartbeat, and when it is lost in spite of them.
+    sa.Column("expires", sa.Double),
+    sa.Column("ends", sa.Double),
+    sa.Column("lines", sa.BigInteger, nullable=False, default=0),
+    sa.Column("progress", sa.Text),
+    sa.Column("job", sa.JSON),
+    sa.Column("result", sa.Text),
+)
+
+log_lines = sa.Table(
+    "log_lines",
+    metadata,
+    sa.Column("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("lease", sa.Text, nullable=False, index=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
+replicas = sa.Table("replicas", metadata, sa.Column("id", sa.Text, primary_key=True))
+
 UPGRADES: tuple[Callable[[sa.Connection], None], ...] = (
     sweeps.create,
     watches.create,
     feeds.create,
     failures.create,
+    runners.create,
+    leases.create,
+    log_lines.create,
+    replicas.create,
 )
 """Entry 0 takes version 1 to version 2, and so on. Add one with each change to the tables."""
 
@@ -93,6 +137,41 @@ def open_database(file: Path) -> sa.Engine:
     return engine
 
 
+def open_for_server(settings: Settings) -> sa.Engine:
+    if settings.database_url:
+        return _open_postgres(postgres_url(settings), schema_of(settings))
+    folder = settings.data_dir / settings.mode / "serve"
+    folder.mkdir(parents=True, exist_ok=True)
+    return open_database(folder / "opferry.sqlite")
+
+
+def postgres_url(settings: Settings) -> sa.URL:
+    assert settings.database_url
+    return sa.make_url(settings.database_url.get_secret_value()).set(
+        drivername="postgresql+psycopg"
+    )
+
+
+def schema_of(settings: Settings) -> str:
+    return f"opferry_{settings.mode.replace('-', '_')}"
+
+
+def _open_postgres(url: sa.URL, schema: str) -> sa.Engine:
+    options = {"options": f"-c search_path={schema} -c idle_in_transaction_session_timeout=30s"}
+    engine = sa.create_engine(url, pool_pre_ping=True, connect_args=options)
+    # One transaction at a time, as in SQLite. They are short, and the stores rely on it.
+    one_at_a_time = f"SELECT pg_advisory_xact_lock(hashtext('{schema}'))"
+    sa.event.listen(engine, "begin", lambda db: db.exec_driver_sql(one_at_a_time))
+    where = f"{url.database} at {url.host or 'its socket'}"
+    try:
+        with engine.begin() as db:
+            db.execute(sa.schema.CreateSchema(schema, if_not_exists=True))
+            _migrate(db, where)
+    except sa.exc.DBAPIError as error:
+        raise Problem(f"Cannot open the database {where}: {error.orig}") from None
+    return engine
+
+
 def prepare_for_polling(file: Path) -> None:
     """DBOS polls its own database all the time; in WAL mode that holds up no writer."""
     try:
@@ -109,7 +188,7 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _migrate(db: sa.Connection, file: Path) -> None:
+def _migrate(db: sa.Connection, file: Path | str) -> None:
     if not sa.inspect(db).has_table(schema_version.name):
         metadata.create_all(db)
         db.execute(schema_version.insert().values(version=VERSION))

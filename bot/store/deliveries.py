@@ -34,6 +34,10 @@ class DeliveryStore:
         with self._engine.begin() as db:
             return [Delivery(**row._asdict()) for row in db.execute(query.limit(limit))]
 
+    def count_waiting(self) -> int:
+        with self._engine.begin() as db:
+            return db.scalar(sa.select(sa.func.count()).where(~deliveries.c.dispatched)) or 0
+
     def mark_dispatched(self, ids: Sequence[str]) -> None:
         with self._engine.begin() as db:
             db.execute(deliveries.update().where(deliveries.c.id.in_(ids)).values(dispatched=True))

@@ -60,6 +60,17 @@ class JobStore:
         with self._engine.begin() as db:
             return _select(db, jobs.c.id == job_id)[0]
 
+    def find(self, job_id: str) -> Job | None:
+        with self._engine.begin() as db:
+            return next(iter(_select(db, jobs.c.id == job_id)), None)
+
+    def counts(self) -> dict[str, int]:
+        """By state."""
+        states = sa.select(jobs.c.record["state"].as_string().label("state")).subquery()
+        with self._engine.begin() as db:
+            rows = db.execute(sa.select(states.c.state, sa.func.count()).group_by(states.c.state))
+            return {row.state: row[1] for row in rows}
+
     def of_issue(self, issue: Issue) -> list[Job]:
         """Newest first."""
         with self._engine.begin() as db:

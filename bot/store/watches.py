@@ -48,6 +48,10 @@ class WatchStore:
         with self._engine.begin() as db:
             return next(iter(_select(db, watches.c.pull == pull.key)), None)
 
+    def all(self) -> list[Watch]:
+        with self._engine.begin() as db:
+            return _select(db, sa.true())
+
     def empty(self) -> bool:
         with self._engine.begin() as db:
             return db.scalar(sa.select(watches.c.pull).limit(1)) is None

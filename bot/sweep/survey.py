@@ -2,6 +2,7 @@
 
 import asyncio
 import uuid
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from bot.errors import Problem
@@ -9,7 +10,7 @@ from bot.runner.local import OnProgress, sweep_locally
 from bot.settings import Settings
 from bot.sweep.demand import read_demand
 from bot.sweep.ranking import Ranking, rank, read_ported
-from runners.protocol import Extension, SweepJob
+from runners.protocol import Extension, SweepJob, SweepResult
 
 
 async def survey(
@@ -20,13 +21,24 @@ async def survey(
     judge: bool = True,
     sources: Path | None = None,
 ) -> tuple[Ranking, Extension | None]:
+    job = SweepJob(id=uuid.uuid4().hex, paddle_base=paddle_base, judge=judge)
+    ranking, extension = await ranked(
+        settings, lambda: sweep_locally(job, settings, on_progress, sources)
+    )
+    if sources and not extension:
+        raise Problem("The runner's sweep is incomplete.")
+    return ranking, extension
+
+
+async def ranked(
+    settings: Settings, run: Callable[[], Awaitable[SweepResult]]
+) -> tuple[Ranking, Extension | None]:
     # First, so that a bad table is refused before the slow part.
     demand = await asyncio.to_thread(read_demand, settings.demand_file)
     ported = await asyncio.to_thread(read_ported, settings.ascend_root)
-    job = SweepJob(id=uuid.uuid4().hex, paddle_base=paddle_base, judge=judge)
-    result = await sweep_locally(job, settings, on_progress, sources)
+    result = await run()
     if result.error:
         raise Problem(result.error)
-    if not (result.environment and result.ops) or (sources and not result.extension):
+    if not (result.environment and result.ops):
         raise Problem("The runner's sweep is incomplete.")
     return rank(result, demand, ported), result.extension

@@ -59,6 +59,9 @@ class Watch(Record):
     head: str | None = None
     conflicting: bool = False
     standing: Standing = "running"
+    why: str = ""
+    verdicts: tuple[tuple[str, str], ...] = ()
+    """Each failed check's name and verdict."""
     seen: str | None = None
     """The digest of the snapshot that was last acted on."""
     said: str | None = None

@@ -6,6 +6,7 @@ from bot import decisions
 from bot.forge.ports import IssueState
 from bot.jobs import PROJECTS, Job
 from bot.workflows.context import current
+from bot.workflows.errand import build_from_source
 from bot.workflows.publish import check_patch, find_rival, publish
 from bot.workflows.stages import Ended, approval, stop_for_needs, to_its_end, verified
 from bot.workflows.status import advance
@@ -15,7 +16,9 @@ from handlers.intents import Issue
 
 @DBOS.workflow(name="compat-job", max_recovery_attempts=None)
 async def compat_job(job_id: str) -> None:
-    await to_its_end(job_id, _carry)
+    # Steps that are added at the end change no replay.
+    if job := await to_its_end(job_id, _carry):
+        await build_from_source(job)
 
 
 async def _carry(job: Job) -> None:

@@ -1,17 +1,20 @@
 """What steps work with. There is one per process, as there is one DBOS."""
 
 import asyncio
+import contextlib
 import weakref
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
 from bot.errors import Problem
+from bot.fleet.board import Board
 from bot.forge.ports import Tracker, Upstream
 from bot.github.checks import GitHubChecks
 from bot.github.feeds import GitHubFeeds
 from bot.jobs import Project
 from bot.settings import Settings
 from bot.store.jobs import JobStore
+from bot.store.replicas import Replica
 from bot.store.sweeps import SweepStore
 from bot.store.watches import WatchStore
 from bot.triage.inquiry import Inquiry
@@ -39,12 +42,18 @@ class Context:
     watches: WatchStore
     accept: Callable[[str, Sequence[Intent | Checked]], Awaitable[bool]]
     watching: Watching | None
+    board: Board
+    replica: Replica | None = None
     _locks: weakref.WeakValueDictionary[str, asyncio.Lock] = field(
         default_factory=weakref.WeakValueDictionary
     )
 
-    def lock(self, name: str) -> asyncio.Lock:
-        return self._locks.setdefault(name, asyncio.Lock())
+    @contextlib.asynccontextmanager
+    async def lock(self, name: str) -> AsyncIterator[None]:
+        """Against every server that shares the database."""
+        shared = self.replica.lock(name.lower()) if self.replica else contextlib.nullcontext()
+        async with self._locks.setdefault(name.lower(), asyncio.Lock()), shared:
+            yield
 
 
 _current: Context | None = None

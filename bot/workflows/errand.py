@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+import structlog
 from dbos import DBOS, SetWorkflowID
 
 from bot import decisions
@@ -26,6 +27,8 @@ UNCHANGED = (
     "The failure needs a person, or a change to the op's recipe."
 )
 
+log = structlog.get_logger(__name__)
+
 
 @step("admit-errand")
 async def admit(
@@ -46,6 +49,12 @@ async def admit(
             heads[project] = state.head
     if heads.get(watch.project) != head:
         raise Problem("The pull request has just changed.")
+    if purpose == "full":
+        # It builds what the runner writes, which says nothing of a person's commits.
+        for project, sha in heads.items():
+            ours = await context.upstreams[project].author()
+            if await watching().checks.emails(parent.pulls[project].thread, sha) != {ours.email}:
+                raise Problem(f"Someone else has pushed to `{parent.pulls[project]}`.")
     earlier = parent.errand
     errand = Errand(
         purpose=purpose,
@@ -56,6 +65,7 @@ async def admit(
         # What the agent mended once, it must be told of each time that the op is written.
         evidence=(*(earlier.evidence if earlier else ()), *evidence),
         reply_to=reply_to,
+        was_full=parent.environment is not None and parent.environment.depth == "full",
     )
     job = decisions.new_errand(key, parent, errand, now().astimezone())
     return await asyncio.to_thread(context.jobs.admit_if_free, job)
@@ -71,6 +81,32 @@ async def errand_job(job_id: str) -> None:
     job = await to_its_end(job_id, _carry)
     if job and job.errand and job.errand.reply_to:
         await reply(job.errand.reply_to, verification(job))
+    elif job:
+        await build_from_source(job)
+
+
+async def build_from_source(job: Job) -> None:
+    """Follow drafts that were just pushed with the full depth, if a runner offers that."""
+    if job.state != "published" or not job.environment or job.environment.depth == "full":
+        return
+    try:
+        if found := await _buildable(job):
+            watch, head = found
+            if errand := await admit(f"{job.id}-full", watch, "full", head):
+                await start(errand)
+    except Problem as problem:
+        log.warning("no build from source", job=job.id, reason=str(problem))
+
+
+@step("buildable")
+async def _buildable(job: Job) -> tuple[Watch, str] | None:
+    context = current()
+    again = job.errand is not None and job.errand.purpose == "full"
+    if again or not (context.watching and await context.board.has_runner_for(["full"])):
+        return None
+    watch = await asyncio.to_thread(context.watches.get, job.pulls["paddle"].thread)
+    state = await watching().checks.pull(job.pulls["paddle"].thread)
+    return (watch, state.head) if watch and watch.state == state.state == "open" else None
 
 
 async def _carry(job: Job) -> None:
@@ -103,7 +139,8 @@ async def _to_push(job: Job) -> list[Project]:
         raise Problem("The new code differs from Paddle's pull request, which is no longer open.")
     if errand.purpose == "conflict":
         changed.append(errand.project)
-    if not (wanted := [project for project in errand.heads if project in changed]):
+    wanted = [project for project in errand.heads if project in changed]
+    if not wanted and errand.purpose != "full":
         raise Problem(UNCHANGED)
     return wanted
 
@@ -126,5 +163,9 @@ async def _describes(job: Job) -> list[Project]:
     """The open pull requests, whose code is now this job's."""
     assert job.errand
     for project in job.errand.heads:
+        pull, ours = job.pulls[project], await current().upstreams[project].author()
+        head = (await watching().checks.pull(pull.thread)).head
+        if await watching().checks.emails(pull.thread, head) != {ours.email}:
+            raise Problem(f"Someone else has pushed to {pull}, so it was left alone.")
         await asyncio.to_thread(current().watches.update, job.pulls[project].thread, job=job.id)
     return list(job.errand.heads)

@@ -1,6 +1,7 @@
 """Deliveries are stored and acknowledged first, and handed to workflows afterwards."""
 
 import asyncio
+import contextlib
 
 import structlog
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
@@ -24,6 +25,9 @@ class Inbox:
         await asyncio.to_thread(self._store.add, delivery)
         self._arrived.set()
 
+    def backlog(self) -> int:
+        return self._store.count_waiting()
+
     async def dispatch_for_ever(self) -> None:
         while True:
             self._arrived.clear()
@@ -37,7 +41,9 @@ class Inbox:
                 log.exception("cannot dispatch deliveries")
                 await asyncio.sleep(PAUSE_AFTER_FAILURE)
             else:
-                await self._arrived.wait()
+                # Another server may have stored one, and died.
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._arrived.wait(), PAUSE_AFTER_FAILURE)
 
 
 async def enqueue(delivery: Delivery) -> list[str]:

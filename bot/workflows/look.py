@@ -62,6 +62,8 @@ async def _report(found: Study, plan: Plan | None) -> None:
         if job and plan.standing in ("ask", "foreign") and said != watch.said:
             await say(job.issue, texts.call_for_a_person(job, watch, head, plan))
         changes |= {"standing": plan.standing, "again_at": plan.again_at}
+        verdicts = [(each.check.name[:200], each.verdict) for each in found.findings[:50]]
+        changes |= {"why": plan.why[:500], "verdicts": verdicts}
         log.info("looked", pull=str(watch.pull), standing=plan.standing, act=plan.act)
     if found.digest != watch.seen:
         changes["changed_at"] = found.at

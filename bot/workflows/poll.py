@@ -32,7 +32,7 @@ log = structlog.get_logger(__name__)
 
 async def schedule() -> None:
     context = current()
-    await DBOS.register_queue_async(QUEUE, worker_concurrency=1, polling_interval_sec=0.5)
+    await DBOS.register_queue_async(QUEUE, global_concurrency=1, polling_interval_sec=0.5)
     if not context.watching:
         return
     for repository in context.settings.polled:

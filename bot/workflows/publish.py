@@ -87,6 +87,10 @@ async def describe_pull(job: Job, project: Project) -> None:
     context = current()
     text = pull_text(job, project, from_issue=context.serving)
     await context.upstreams[project].edit_pull(job.pulls[project], text)
+    full = job.environment is not None and job.environment.depth == "full"
+    # A maintainer who marked it ready is not overruled, unless it was our build that had.
+    if full or (job.errand and job.errand.was_full):
+        await context.upstreams[project].set_draft(job.pulls[project], not full)
 
 
 async def require_active(job: Job) -> None:

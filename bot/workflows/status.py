@@ -20,6 +20,7 @@ async def record(job_id: str, **changes: object) -> Job:
     if "state" in changes:
         log.info("job", id=job.id, api=job.api, state=job.state, reason=job.reason)
     if job.api and not job.active:
+        await asyncio.to_thread(current().board.leases.cancel, job.id)
         await asyncio.to_thread(current().watches.wake_op, job.api)
     return job
 
@@ -31,6 +32,14 @@ async def write_comment(issue: Issue) -> None:
         jobs = await asyncio.to_thread(context.jobs.of_issue, issue)
         body = await asyncio.to_thread(status_comment, jobs, dry_run=not context.settings.live)
         await context.tracker.set_status(issue, body)
+
+
+async def try_comment(issue: Issue) -> None:
+    """From inside a long step, which must not start again because GitHub is down."""
+    try:
+        await write_comment(issue)
+    except Problem as problem:
+        log.warning("no status comment", issue=str(issue), reason=str(problem))
 
 
 _write_comment = step("write-comment")(write_comment)

@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import hashlib
 from typing import Any
 
 import structlog
@@ -10,6 +11,7 @@ from pydantic import TypeAdapter
 
 from bot import decisions
 from bot.errors import Problem
+from bot.fleet.board import Whereabouts
 from bot.forge.ports import Role
 from bot.jobs import PROJECTS, Job, Record, now
 from bot.publish.rivals import find_rival
@@ -17,14 +19,14 @@ from bot.settings import Settings
 from bot.sweep import plan
 from bot.sweep.plan import Hold
 from bot.sweep.ranking import Ranking
-from bot.sweep.survey import survey
+from bot.sweep.survey import ranked
 from bot.text.tracking import TITLE, same_text, tracking_body
 from bot.workflows import verify
 from bot.workflows.compat import compat_job
 from bot.workflows.context import current
 from bot.workflows.steps import step
 from handlers.intents import Issue, Start
-from runners.protocol import op_of
+from runners.protocol import SweepJob, SweepResult, op_of
 
 QUEUE = "sweeps"
 SCHEDULE = "sweep"
@@ -40,7 +42,7 @@ class Plan(Record):
 
 async def schedule(settings: Settings) -> None:
     """Make the stored schedule agree with the settings."""
-    await DBOS.register_queue_async(QUEUE, worker_concurrency=1, polling_interval_sec=0.5)
+    await DBOS.register_queue_async(QUEUE, global_concurrency=1, polling_interval_sec=0.5)
     if not (repository := settings.sweep_repository):
         await DBOS.delete_schedule_async(SCHEDULE)
         return
@@ -78,7 +80,7 @@ async def _sweep(repository: str) -> None:
 
 
 async def _ranking() -> Ranking:
-    """In a workflow of its own, so that it waits for a runner's slot as a job does."""
+    """In a workflow of its own, as a job's run is."""
     handle = await DBOS.enqueue_workflow_async(verify.QUEUE, _survey_workflow)
     DBOS.wake_queue(verify.QUEUE)
     stored = await handle.get_result(polling_interval_sec=0.25)
@@ -119,12 +121,18 @@ async def paused(repository: str) -> bool:
 
 @step("survey", preemptible=True)
 async def _survey() -> Ranking:
-    async def on_progress(message: str) -> None:
-        log.debug("sweep", progress=message[: verify.MAX_PROGRESS_LENGTH])
+    async def on_change(now: Whereabouts) -> None:
+        log.debug("sweep", **now._asdict())
 
-    settings = current().settings
-    ranking, _ = await survey(settings, on_progress, paddle_base=settings.base("paddle_base"))
-    return ranking
+    settings, board = current().settings, current().board
+    name = hashlib.sha256(str(DBOS.workflow_id).encode()).hexdigest()[:16]
+    job = SweepJob(id=f"sweep-{name}", paddle_base=settings.base("paddle_base"))
+
+    async def run() -> SweepResult:
+        await asyncio.to_thread(board.leases.offer, job, ["compat"])
+        return SweepResult.model_validate_json(await board.result(job.id, on_change))
+
+    return (await ranked(settings, run))[0]
 
 
 @step("plan-sweep")

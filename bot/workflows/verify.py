@@ -1,21 +1,23 @@
-"""Getting a job's result from a runner. A workflow of its own, so that it can wait for a slot."""
+"""Getting a job's result from a runner. A workflow of its own, which a cancel interrupts."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 from dbos import DBOS, SetWorkflowID
 
 from bot.errors import Problem
+from bot.fleet.board import Whereabouts
 from bot.jobs import PROJECTS, Errand, Job, Project
 from bot.publish.sources import sources_at
-from bot.runner.local import run_locally
 from bot.settings import Settings
 from bot.workflows.context import current
-from bot.workflows.status import advance
+from bot.workflows.status import advance, try_comment
 from bot.workflows.steps import step
 from runners.protocol import CompatJob, CompatResult, Patch, api_name
 
 QUEUE = "local-runner"
+"""This and the workflow's name are stored with work in flight. Any runner serves them."""
 MAX_PROGRESS_LENGTH = 300
 
 
@@ -29,7 +31,7 @@ async def result_of(job: Job) -> CompatResult:
 @DBOS.workflow(name="run-locally", max_recovery_attempts=None)
 async def _run_workflow(job_id: str) -> dict[str, Any]:
     try:
-        job = await advance(job_id, state="running")
+        job = await advance(job_id)
         result = await _run(job) if job.active else CompatResult(job_id=job_id, error="Cancelled.")
     except Problem as problem:
         result = CompatResult(job_id=job_id, error=str(problem))
@@ -38,36 +40,33 @@ async def _run_workflow(job_id: str) -> dict[str, Any]:
 
 @step("run", preemptible=True)
 async def _run(job: Job) -> CompatResult:
-    context = current()
+    context, leases = current(), current().board.leases
+    if not await asyncio.to_thread(leases.outcome, job.id):
+        asked = runner_job(job, context.settings)
+        if job.errand:
+            asked = asked.model_copy(update=await _for_errand(job, job.errand))
+        await asyncio.to_thread(leases.offer, asked, needs_of(asked, context.settings.runner_needs))
+    shown = await asyncio.to_thread(context.jobs.get, job.id)
+    if not shown.active:  # cancelled before there was an offer to withdraw
+        await asyncio.to_thread(leases.cancel, job.id)
 
-    async def on_progress(message: str) -> None:
-        await asyncio.to_thread(context.jobs.update, job.id, progress=message[:MAX_PROGRESS_LENGTH])
+    async def on_change(now: Whereabouts) -> None:
+        nonlocal shown
+        before, shown = (
+            shown,
+            await asyncio.to_thread(
+                context.jobs.update,
+                job.id,
+                state="running" if now.runner else "queued",
+                progress=now.progress and now.progress[:MAX_PROGRESS_LENGTH],
+                runner=now.runner,
+                awaits=now.awaited,
+            ),
+        )
+        if (before.state, before.awaits) != (shown.state, shown.awaits):
+            await try_comment(job.issue)
 
-    asked = runner_job(job, context.settings)
-    if job.errand:
-        asked = asked.model_copy(update=await _for_errand(job, job.errand))
-    return await run_locally(asked, context.settings, on_progress)
-
-
-async def _for_errand(job: Job, errand: Errand) -> dict[str, object]:
-    """The files go with the job: the runner's checkouts have neither the head nor the new base."""
-    refs: dict[Project, str | None]
-    changes: dict[str, object]
-    if errand.purpose == "verify":
-        refs = {"paddle": errand.heads["paddle"]}
-        changes = {"ops": tuple(map(api_name, job.ops)), "agent": False}
-    else:
-        # A merged pull request's base has its change, and the op would not be written again.
-        bases = {p: f"refs/heads/{current().upstreams[p].base}" for p in errand.heads}
-        refs = {p: bases.get(p) or job.base_commits.get(p) for p in PROJECTS}
-        changes = {"date": errand.date, "seed": errand.seed, "feedback": errand.evidence}
-    for project, ref in refs.items():
-        if ref:
-            remote = await current().upstreams[project].source(Patch(diff=""))
-            changes[f"{project}_sources"] = await asyncio.to_thread(
-                sources_at, remote, ref, project
-            )
-    return changes
+    return CompatResult.model_validate_json(await context.board.result(job.id, on_change))
 
 
 def runner_job(job: Job, settings: Settings) -> CompatJob:
@@ -77,4 +76,37 @@ def runner_job(job: Job, settings: Settings) -> CompatJob:
         date=job.created_at.date(),
         paddle_base=settings.base("paddle_base"),
         pcat_base=settings.base("pcat_base"),
+        depth="full" if "full" in settings.runner_needs else "overlay",
     )
+
+
+def needs_of(job: CompatJob, configured: Sequence[str]) -> list[str]:
+    needs = {"compat", *configured} - {"full"}
+    needs |= {"full"} if job.depth == "full" else set()
+    return sorted(needs | ({"sandbox"} if job.paddle_sources or job.pcat_sources else set()))
+
+
+async def _for_errand(job: Job, errand: Errand) -> dict[str, object]:
+    """The files go with the job: the runner's checkouts have neither the head nor the new base."""
+    refs: dict[Project, str | None]
+    changes: dict[str, object] = {
+        "date": errand.date,
+        "seed": errand.seed,
+        "feedback": errand.evidence,
+    }
+    if errand.purpose == "full":
+        return changes | {"depth": "full"}  # that builds whole checkouts, so the runner's own
+    if errand.purpose == "verify":
+        refs = {"paddle": errand.heads["paddle"]}
+        changes = {"ops": tuple(map(api_name, job.ops)), "agent": False}
+    else:
+        # A merged pull request's base has its change, and the op would not be written again.
+        bases = {p: f"refs/heads/{current().upstreams[p].base}" for p in errand.heads}
+        refs = {p: bases.get(p) or job.base_commits.get(p) for p in PROJECTS}
+    for project, ref in refs.items():
+        if ref:
+            remote = await current().upstreams[project].source(Patch(diff=""))
+            changes[f"{project}_sources"] = await asyncio.to_thread(
+                sources_at, remote, ref, project
+            )
+    return changes | {"depth": "overlay"}

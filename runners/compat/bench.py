@@ -30,7 +30,7 @@ class Bench:
 
     @cached_property
     def paddle(self) -> Host:
-        return self._stack.enter_context(Host(self.toolchain.paddle))
+        return self._stack.enter_context(Host(self.toolchain.paddle, self.toolchain.place))
 
     def scratch(self) -> Path:
         return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="opferry-")))

@@ -2,30 +2,43 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from runners.compat.agent.rounds import let_agent_try
 from runners.compat.aten import Op, find_op, nearest_names
 from runners.compat.bench import Bench
 from runners.compat.campaign import Campaign
+from runners.compat.full.loop import FullLoop
 from runners.compat.kernel_faults import kernel_faults
+from runners.compat.on_gpu import judge_on
 from runners.compat.output import write_output
 from runners.compat.start import prepare, trees_for
 from runners.compat.toolchain import BuildError, Toolchain
 from runners.compat.tree import Tree, Trees
 from runners.compat.work import Work, evidence
 from runners.compat.workers import Workers
+from runners.hardware import cuda_device
 from runners.machine import Machine
 from runners.protocol import CompatJob, CompatResult, OpReport, op_of
+from runners.sandbox import require_sandbox
 
 
 def run_compat(
-    job: CompatJob, machine: Machine, progress: Callable[[str], None], out_dir: Path | None = None
+    job: CompatJob,
+    machine: Machine,
+    progress: Callable[[str], None],
+    out_dir: Path | None = None,
+    log: Callable[[str], None] = lambda line: None,
 ) -> CompatResult:
+    if job.paddle_sources or job.pcat_sources:
+        require_sandbox("Code that opferry did not generate")
     progress("Looking up " + ", ".join(job.ops[:5]) + (", ..." if job.ops[5:] else ""))
     named = {name: find_op(op_of(name)) for name in job.ops}
     ops = [op for op in named.values() if op]
-    toolchain = Toolchain.find(machine)
+    toolchain, gpu = Toolchain.find(machine), cuda_device(machine)
+    torch_dir = toolchain.torch_include.parent
+    loop = FullLoop(machine, torch_dir, progress, log) if job.depth == "full" else None
     base = trees_for(job, machine)
     seed = secrets.randbits(32) if job.seed is None else job.seed
     with Bench(toolchain) as bench, Workers(toolchain) as workers:
@@ -34,21 +47,26 @@ def run_compat(
             prepare(bench, base.paddle)
         campaign = Campaign(base, machine, bench, workers, job.date, seed, progress)
         campaign.carry(ops)
-        for op in ops if machine.agent_command and job.agent else ():
+        agent = bool(machine.agent_command and job.agent)
+        for op in ops if agent else ():
             let_agent_try(campaign, op, job.feedback)
+        built = loop is not None and _at_full_depth(campaign, ops, loop, agent)
+        if gpu and (passing := _wanted(campaign, ops)):
+            progress(f"Running the cases on {gpu}")
+            judge_on("gpu", toolchain, passing, campaign.tree(passing))
         works = campaign.ordered(ops)
         wanted = _wanted(campaign, ops)
-        trees = Trees(campaign.tree(wanted), base.pcat)
-        error = _clash(bench, trees.paddle) if _some_left_out(campaign, wanted) else None
-    for work in wanted:
-        trees = work.record.applied(trees) if work.record else trees
+        error = _clash(bench, campaign.tree(wanted)) if _some_left_out(campaign, wanted) else None
+    trees = _patched(campaign, wanted)
+    on_gpu = any("cuda" in work.later for work in works)
+    ran_on = {"depth": "full" if built else "overlay", "device": f"cpu, {gpu}" if on_gpu else "cpu"}
     shown = [work for work in works if work.op in ops or work.lost or work in wanted]
     faults = kernel_faults(toolchain, [work.op.name for work in shown if work.code or work.lost])
     unknown = [_unknown(name) for name, op in named.items() if not op]
     result = CompatResult(
         job_id=job.id,
         ops=(*unknown, *(work.report(faults.get(work.op.name, ())) for work in shown)),
-        environment=toolchain.environment,
+        environment=toolchain.environment.model_copy(update=ran_on),
         paddle=trees.paddle.patch_since(base.paddle),
         pcat=trees.pcat.patch_since(base.pcat),
         error=error,
@@ -56,6 +74,40 @@ def run_compat(
     if out_dir:
         write_output(out_dir, result, trees.paddle)
     return result
+
+
+def _patched(campaign: Campaign, wanted: Sequence[Work]) -> Trees:
+    trees = Trees(campaign.tree(wanted), campaign.base.pcat)
+    for work in wanted:
+        trees = work.record.applied(trees) if work.record else trees
+    return trees
+
+
+def _at_full_depth(campaign: Campaign, ops: Sequence[Op], loop: FullLoop, agent: bool) -> bool:
+    """Whether it passed. After a failure only the coding agent can write other code."""
+    base = campaign.base
+    for rounds_left in range(campaign.machine.agent_rounds if agent else 0, -1, -1):
+        wanted = _wanted(campaign, ops)
+        trees = _patched(campaign, wanted)
+        paddle, pcat = trees.paddle.patch_since(base.paddle), trees.pcat.patch_since(base.pcat)
+        if not (paddle and pcat):
+            break
+        outcome = loop.run(paddle, pcat)
+        for work in (work for work in wanted if work.record):
+            assert work.record
+            work.later, work.earlier = dict(outcome.checks), outcome.earlier
+            if not outcome.failure:
+                work.record = replace(work.record, built=True)
+                work.document = work.record.document()
+            elif work.op in ops:
+                work.end("failed", outcome.failure)
+        if not outcome.failure:
+            return True
+        if not (rounds_left and outcome.code_at_fault):
+            break
+        for op in ops:
+            let_agent_try(campaign, op)
+    return False
 
 
 def _wanted(campaign: Campaign, ops: Sequence[Op]) -> list[Work]:

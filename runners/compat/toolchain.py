@@ -13,6 +13,7 @@ from runners.compat.cache import Cache, digest, stamp
 from runners.doctor import libpython
 from runners.machine import Machine
 from runners.protocol import Environment
+from runners.sandbox import contained
 from templates import ROOT
 
 DRIVER_SOURCES = ROOT / "compat/driver"
@@ -32,7 +33,12 @@ def package_dir(name: str) -> Path:
 
 
 def gxx(*arguments: str | Path) -> None:
-    command = ["g++", "-fmax-errors=5", "-pipe", *arguments]
+    """It can read the folders that its arguments name, and write only beside its output."""
+    words = [str(argument) for argument in arguments]
+    named = [Path(word.removeprefix("-I")) for word in words if word.startswith(("/", "-I/"))]
+    output = Path(words[words.index("-o") + 1] if "-o" in words else words[-1])
+    folders = [path if path.is_dir() else path.parent for path in named if path.exists()]
+    command = contained(["g++", "-fmax-errors=5", "-pipe", *words], output.parent, folders)
     done = subprocess.run(
         command, capture_output=True, text=True, errors="replace", timeout=COMPILE_SECONDS
     )
@@ -135,6 +141,8 @@ class Toolchain:
     environment: Environment
     wheel_include: Path
     torch_include: Path
+    place: str | None = None
+    """Where Paddle's tensors are copied to for each case: `gpu`, or `cpu` to test the copying."""
 
     @classmethod
     def find(cls, machine: Machine) -> "Toolchain":

@@ -39,6 +39,9 @@ class Work:
     """What earlier code failed, beyond the known cases."""
     verdict: Verdict | None = None
     checks: dict[str, CheckState] = field(default_factory=dict)
+    later: dict[str, CheckState] = field(default_factory=dict)
+    """The checks on a GPU and at full depth."""
+    earlier: tuple[str, ...] = ()
     record: Record | None = None
     document: str | None = None
 
@@ -59,7 +62,7 @@ class Work:
     def reopen(self) -> None:
         """Forget every result that other code would change."""
         self.status = self.reason = self.verdict = self.record = self.document = None
-        self.checks = {}
+        self.checks, self.later = {}, {}
 
     def report(self, kernel_faults: tuple[KernelFault, ...]) -> OpReport:
         assert self.status
@@ -71,7 +74,8 @@ class Work:
         return OpReport(
             name=self.op.api,
             status=self.status,
-            evidence=evidence(ran),
+            evidence=evidence(ran) | self.later,
+            earlier=self.earlier,
             change=("repair" if self.before else "add") if code else None,
             author=tried.author if tried and self.status != "already-compatible" else None,
             adaptations=(*(note.english for note in code.notes), *amended) if code else (),

@@ -23,8 +23,8 @@ CHECKS = {
     "pcat_test": "The new PCAT test prints the same text on Paddle and libtorch",
     "document": "What is added to the document passes PCAT's seven checks",
     "paddle_build": "Paddle builds from source (`ninja`)",
-    "ctest": "Paddle's ATen, c10 and torch tests pass (`ctest`)",
-    "result_cmp": "PCAT's `result_cmp.sh` matches on the rebuilt wheel",
+    "ctest": "Paddle's ATen, c10 and torch tests pass, but for any that failed before (`ctest`)",
+    "result_cmp": "PCAT's `result_cmp.sh` matches on the new wheel, but for earlier differences",
 }
 """The keys of `OpReport.evidence`, with what `passed` means for each."""
 
@@ -71,12 +71,15 @@ class CompatJob(Message):
     """How earlier code failed in CI. The coding agent is asked even if that code passes here."""
     agent: bool = True
     """Whether the coding agent may be asked at all."""
+    depth: Literal["overlay", "full"] = "overlay"
 
 
 class Progress(Message):
     """One line about what a running job is doing."""
 
     message: str
+    detail: bool = False
+    """Whether it is only a line of a build's output."""
 
 
 class KernelFault(Message):
@@ -108,6 +111,8 @@ class OpReport(Message):
     """For a repair: what was missing, and the smallest cases that failed."""
     after: tuple[str, ...] = ()
     """For a repair: what the patched code does in those smallest cases."""
+    earlier: tuple[str, ...] = ()
+    """At full depth: others' tests that fail without this change too."""
     kernel_faults: tuple[KernelFault, ...] = ()
     needs: tuple[str, ...] = ()
     """The ops that its code calls. The job brings them, and reports them first."""

@@ -7,7 +7,11 @@ import pytest
 from bot.errors import BadInput
 from bot.forge.ports import PullDetails
 from bot.jobs import Pull
-from bot.store.database import failures, feeds, open_database, schema_version, sweeps, watches
+from bot.store.database import (
+    metadata,
+    open_database,
+    schema_version,
+)
 from bot.store.jobs import JobStore
 from bot.store.sweeps import SweepStore
 from bot.sweep import plan
@@ -103,8 +107,8 @@ def test_a_database_from_before_the_sweep_is_upgraded_with_its_jobs(tmp_path):
     old = open_database(tmp_path / "db")
     JobStore(old).admit(a_job())
     with old.begin() as db:
-        for table in (sweeps, watches, feeds, failures):
-            table.drop(db)
+        for name in metadata.tables.keys() - {"schema_version", "deliveries", "jobs"}:
+            metadata.tables[name].drop(db)
         db.execute(schema_version.update().values(version=1))
 
     engine = open_database(tmp_path / "db")

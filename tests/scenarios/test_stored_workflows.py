@@ -3,9 +3,12 @@
 import contextlib
 import json
 import sqlite3
+from pathlib import Path
 
 from tests.standin.ci import fails
+from tests.standin.state import Issue
 from tests.support import logs
+from tests.support.processes import Script, Server
 from tests.support.world import POLLING
 
 # If this fails, put the change behind `DBOS.patch_async`, and only then bring this up to date.
@@ -14,7 +17,7 @@ STEPS = {
     "run-locally": "record write-comment run",
     "compat-job": "record write-comment find-rival run-locally DBOS.getResult record"
     " check-patch check-patch approval-timeout read-issue find-rival record write-comment"
-    " push open-pull push open-pull describe-pull describe-pull record write-comment",
+    " push open-pull push open-pull describe-pull describe-pull record write-comment buildable",
 }
 
 
@@ -57,7 +60,7 @@ def test_looks_and_errands_keep_their_steps(polling):
     assert steps(job) == (
         "record write-comment run-locally DBOS.getResult record errand-changes check-patch"
         " approval-timeout record write-comment errand-push errand-describes describe-pull"
-        " describe-pull record write-comment"
+        " describe-pull record write-comment buildable"
     )
 
 
@@ -69,7 +72,8 @@ def test_pull_requests_from_before_there_were_watches_are_watched(own_world):
     file = world.bot.settings["data_dir"] / "live/serve/opferry.sqlite"
     with contextlib.closing(sqlite3.connect(file)) as db:
         db.executescript(
-            "DROP TABLE watches; DROP TABLE feeds; DROP TABLE failures;"
+            "DROP TABLE watches; DROP TABLE feeds; DROP TABLE failures; DROP TABLE runners;"
+            "DROP TABLE leases; DROP TABLE log_lines; DROP TABLE replicas;"
             "UPDATE jobs SET record = json_remove(record, '$.code', '$.errand', '$.by_command');"
             "UPDATE schema_version SET version = 2;"
         )
@@ -79,3 +83,26 @@ def test_pull_requests_from_before_there_were_watches_are_watched(own_world):
     world.bot.start()
 
     world.tells(pull.thread, "A reviewer must approve it.")
+
+
+def test_workflows_in_flight_in_a_release_without_leases_are_finished(tmp_path):
+    """`stored/` was dumped from it: one job awaited approval, one ran, and one was queued."""
+    folder = tmp_path / "data/dry-run/serve"
+    (folder / "comments/team/ops").mkdir(parents=True)
+    for dump in Path(__file__).with_name("stored").glob("*.sql"):
+        with contextlib.closing(sqlite3.connect(folder / f"{dump.stem}.sqlite")) as db:
+            db.executescript(dump.read_text())
+    script, issues = Script(tmp_path / "script"), [Issue("team/ops", n) for n in (1, 2, 3)]
+    for issue, op in zip(issues, ("sin", "cos", "tan"), strict=True):
+        labels = {"labels": {f"compat:at::{op}": {"holds": True}}}
+        (folder / f"comments/team/ops/{issue.number}.json").write_text(json.dumps(labels))
+    bot = Server(tmp_path, runner_command=script.command).start()
+    try:
+        bot.hears(issues[0].comment("/approve", by="maintainer"))
+
+        approvers = [bot.reaches(issue, "published")["approved_by"] for issue in issues]
+        assert approvers == ["maintainer", None, None]
+        assert script.starts("sin") == [], "its run had ended before the upgrade"
+        assert "Traceback" not in bot.log
+    finally:
+        bot.kill()

@@ -124,14 +124,14 @@ def _pull(call, pull):
 
 @serves("apps/get-authenticated", callers=["app"])
 def app(call):
-    return {"slug": call.github.app_login.removesuffix("[bot]")}
+    return {"slug": call.github.app_login.removesuffix("[bot]"), "events": call.github.events}
 
 
 @serves("apps/get-repo-installation", callers=["app"])
 def installation(call):
     if not call.repository.installed:
         raise Refusal(404, "Not Found")
-    return {"id": 7}
+    return {"id": 7, "permissions": call.github.permissions}
 
 
 @serves("apps/create-installation-access-token", 201, callers=["app"])
@@ -237,6 +237,25 @@ def update_comment(call):
     comment.earlier.append(comment.body)
     comment.body, comment.edited_at = _body(call), timestamp()
     return _comment(comment)
+
+
+@serves("repos/get")
+def get_repository(call):
+    found = call.repository
+    return {"full_name": found.name} | (
+        {"parent": {"full_name": found.parent.name}} if found.parent else {}
+    )
+
+
+@serves("issues/list-labels-for-repo")
+def labels(call):
+    return [{"name": name} for name in call.repository.labels]
+
+
+@serves("issues/create-label", 201)
+def create_label(call):
+    call.repository.labels.append(call.body["name"])
+    return {"name": call.body["name"]}
 
 
 @serves("repos/create-fork", 202, callers=["user"])

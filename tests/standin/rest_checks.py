@@ -59,6 +59,7 @@ def pull(call):
     head = {"ref": found.branch, "sha": repository.head(found)}
     merged_at = (found.merged_at or timestamp()) if found.merged else None
     more = {
+        "node_id": f"{repository.name}#{found.number}",
         "head": head,
         "mergeable": repository.mergeable(found, lazily=True),
         "merged_at": merged_at,

@@ -8,6 +8,7 @@ import secrets
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import jwt
 from aiohttp import web
@@ -54,6 +55,9 @@ class GitHub:
         """What broke the OpenAPI description. A test fails if there is any."""
         self.git_bytes = 0
         self.logs = {}
+        manifest = json.loads((Path(__file__).parents[2] / "deploy/app-manifest.json").read_text())
+        self.permissions, self.events = manifest["default_permissions"], manifest["default_events"]
+        self.scopes = "public_repo, workflow"
         self._key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
         self.private_key = self._key.private_bytes(
             serialization.Encoding.PEM,
@@ -66,6 +70,7 @@ class GitHub:
         for name in OPERATIONS:
             spec = operation(name)
             app.router.add_route(spec.method, API + spec.path, functools.partial(self._rest, name))
+        app.router.add_post("/api/graphql", self._graphql)
         app.router.add_get("/logs/{job}", self._log)
         app.router.add_route("*", "/{owner}/{repo}.git/{rest:.*}", self._git)
         self._runner = web.AppRunner(app, shutdown_timeout=1)
@@ -120,6 +125,18 @@ class GitHub:
     def count(self, name):
         return sum(called == name for called, _ in self.requests)
 
+    async def _graphql(self, request):
+        """The two mutations that change whether a pull request is a draft."""
+        asked, (_, login) = await request.json(), self._identify(request)
+        name, _, number = asked["variables"]["id"].partition("#")
+        pull = next(pull for pull in self.find(name).pulls if pull.number == int(number))
+        mutation = asked["query"].partition("{")[2].partition("(")[0].strip()
+        drafts = {"markPullRequestReadyForReview": False, "convertPullRequestToDraft": True}
+        if login != pull.author or mutation not in drafts:
+            return web.json_response({"errors": [{"message": "Not allowed"}]})
+        pull.draft = drafts[mutation]
+        return web.json_response({"data": {mutation: {"clientMutationId": None}}})
+
     async def _log(self, request):
         return web.Response(body=self.logs[request.match_info["job"]])
 
@@ -166,6 +183,8 @@ class GitHub:
         except Mismatch as mismatch:
             self.violations.append(str(mismatch))
             return _refuse(Refusal(422, f"Invalid request. {mismatch}"))
+        if kind == "user":
+            headers["X-OAuth-Scopes"] = self.scopes
         if request.method == "GET":
             headers["ETag"] = f'W/"{hashlib.sha256(text.encode()).hexdigest()}"'
             if request.headers.get("If-None-Match") == headers["ETag"]:

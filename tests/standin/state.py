@@ -172,6 +172,7 @@ class Repository:
     issues: dict = field(default_factory=dict)
     pulls: list = field(default_factory=list)
     last_number: int = 0
+    labels: list = field(default_factory=list)
     answers_roles: bool = True
     """GitHub tells of roles only those who can push."""
     ci: object = None

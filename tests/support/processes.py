@@ -86,6 +86,7 @@ class Server:
         self.settings = {"webhook_secret": SECRET, "data_dir": folder / "data"} | settings
         self.log_file = folder / "server.log"
         self.process = None
+        self.headers = {}
 
     def start(self, **variables):
         self.log_file.touch()
@@ -128,7 +129,7 @@ class Server:
     def request(self, method, path, body=None, headers=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         try:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, self.headers | (headers or {}))
             response = connection.getresponse()
             return response.status, response.read().decode()
         finally:
@@ -166,3 +167,36 @@ class Server:
             return None
 
         return until(there, f"a job to be {state}", patience)
+
+
+class Runner:
+    """`opferry runner`, with a token that `opferry runners add` made."""
+
+    def __init__(self, name, *servers, **settings):
+        self.name, self.bot = name, servers[0]
+        self.token = self.manage("add").stdout.strip()
+        self.log_file = self.bot.folder / f"{name}.log"
+        urls = [f"--url=http://127.0.0.1:{server.port}" for server in servers]
+        usual = {"runner_token": self.token, "runner_command": self.bot.settings["runner_command"]}
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(
+                [OPFERRY, "runner", *urls],
+                cwd=self.bot.folder,
+                env=environment(**usual | settings),
+                stderr=log,
+            )
+
+    def manage(self, action):
+        done = opferry("runners", action, self.name, cwd=self.bot.folder, **self.bot.settings)
+        assert done.returncode == 0, done.stderr
+        return done
+
+    def logs(self, words):
+        return until(lambda: words in self.log_file.read_text(), f"{self.name} to log {words!r}")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()

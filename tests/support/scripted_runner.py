@@ -55,22 +55,23 @@ def make_patch(before, after, remove=(), links=(), executable=()):
     return Patch(diff=diff, originals={p: text for p, text in before.items() if p in touched})
 
 
-def environment_for(script):
+def environment_for(script, depth="overlay"):
     return Environment(
         paddle="3.3.1",
         paddle_commit="c0ffee" * 6,
         torch=script.get("torch", "2.13.0"),
         compiler="g++ 12",
-        depth=script.get("depth", "overlay"),
+        depth=script.get("depth", depth),
     )
 
 
 def report_on(name, job, changes):
+    skipped = FULL_DEPTH_CHECKS if job.depth == "overlay" else ()
     fields = {
         "name": name,
         "status": "verified",
         "change": "add",
-        "evidence": {key: "not-run" if key in FULL_DEPTH_CHECKS else "passed" for key in CHECKS},
+        "evidence": {key: "not-run" if key in skipped else "passed" for key in CHECKS},
         "cases": {"opinfo": 12, "fresh": 34},
         "seed": job.seed,
         "document": f"# {name}\n\n## 兼容性统计\n",
@@ -96,7 +97,7 @@ def result_for(job, script):
     return CompatResult(
         job_id=job.id,
         ops=reports,
-        environment=environment_for(script),
+        environment=environment_for(script, job.depth),
         paddle=make_patch(script.get("paddle_before", base), paddle) if patched else None,
         pcat=make_patch(PCAT_FILES, pcat | script.get("pcat_extra", {})) if patched else None,
     )
@@ -132,6 +133,8 @@ def main(folder):
         print(json.dumps(start), file=starts)
     print("a library's own chatter " * 5000)
     print(Progress(message="Comparing with libtorch").model_dump_json(), flush=True)
+    for line in script.get("lines", ()):
+        print(Progress(message=line, detail=True).model_dump_json(), flush=True)
     while stem.with_suffix(".hold").exists():
         time.sleep(0.05)
     for pid in child:

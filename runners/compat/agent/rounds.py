@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from runners.compat.agent.brief import brief
-from runners.compat.agent.sandbox import confined, require_sandbox
 from runners.compat.aten import Op, all_ops
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import SHIPPED, BadRecipe, read_recipe
@@ -16,6 +15,7 @@ from runners.compat.tree import Tree
 from runners.compat.verify.seeded import beyond_reach
 from runners.compat.work import Work
 from runners.protocol.paths import COMPAT, SUPPORT
+from runners.sandbox import confined, require_sandbox
 
 BRIEF = "BRIEF.md"
 
@@ -29,7 +29,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
     work, machine = campaign.works[op], campaign.machine
     if not (work.lost or (feedback and work.code)) or beyond_reach(op):
         return
-    require_sandbox(campaign.bench.scratch())
+    require_sandbox("A coding agent")
     author = f"agent ({Path(machine.agent_command[0]).name})"
     seconds, recipe = machine.agent_minutes * 60, ""
     for number in range(1, machine.agent_rounds + 1):

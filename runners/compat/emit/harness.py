@@ -12,11 +12,12 @@ from runners.compat.bench import Bench, together
 from runners.compat.cache import digest
 from runners.compat.toolchain import BuildError, Framework
 from runners.compat.tree import Tree
+from runners.sandbox import contained, sandbox_fault
 from templates import ROOT, render
 
 OWN_HARNESS = ROOT / "compat/pcat/harness"
 PCAT_RESULTS = Path("/tmp/paddle_cpp_api_test")
-"""Fixed in PCAT's sources. Ours get unique names there."""
+"""Fixed in PCAT's sources. Without a sandbox it is shared, so ours get unique names there."""
 RUN_SECONDS = 120
 
 
@@ -46,6 +47,9 @@ class _Run:
 class Harness:
     def __init__(self, bench: Bench, paddle: Framework, pcat: Tree) -> None:
         self._bench, self._paddle = bench, paddle
+        self._libraries = [
+            path.parent for path in (*bench.toolchain.torch.libraries, *paddle.libraries)
+        ]
         theirs = pcat.under("src")
         self._support = pcat.write("src", bench.scratch() / "src").parent if theirs else OWN_HARNESS
 
@@ -100,9 +104,18 @@ class Harness:
 
     def _run(self, program: Path, sources: Mapping[int, Source], side: str) -> dict[Source, _Run]:
         suites = ":".join(f"{source.suite}.*" for source in sources.values())
+        folder = program.parent
+        command = contained(
+            [program, f"--gtest_filter={suites}"],
+            folder,
+            self._libraries,
+            mounts={PCAT_RESULTS: folder},
+        )
+        if self._support != OWN_HARNESS and sandbox_fault():
+            folder = PCAT_RESULTS
         try:
             done = subprocess.run(
-                [program, f"--gtest_filter={suites}"],
+                command,
                 cwd=program.parent,
                 capture_output=True,
                 errors="replace",
@@ -113,9 +126,8 @@ class Harness:
             log, ending = "", f"no end after {RUN_SECONDS} s"
         runs = {}
         for number, source in sources.items():
-            folder = program.parent if self._support == OWN_HARNESS else PCAT_RESULTS
             result = folder / f"{program.name}_{number}.txt"
-            printed = result.read_text(encoding="utf-8") if result.exists() else ""
+            printed = result.read_text(encoding="utf-8") if _is_plain(result) else ""
             result.unlink(missing_ok=True)
             passed = re.findall(rf"\[       OK \] {source.suite}\.", log)
             failed = dict.fromkeys(re.findall(rf"\[  FAILED  \] ({source.suite}\.\w+)", log))
@@ -127,6 +139,11 @@ class Harness:
                 fault = f"{source.count} cases wrote {lines} lines on {side}"
             runs[source] = _Run(fault, printed)
         return runs
+
+
+def _is_plain(path: Path) -> bool:
+    """A link would have us read, outside the sandbox, whatever it points to."""
+    return path.is_file() and not path.is_symlink()
 
 
 def _faults(ours: _Run, theirs: _Run) -> list[str]:

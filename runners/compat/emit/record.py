@@ -31,6 +31,8 @@ class Record:
     base: Trees
     toolchain: Toolchain
     date: datetime.date
+    built: bool = False
+    """Whether it has passed at full depth."""
 
     @property
     def path(self) -> str:
@@ -57,6 +59,7 @@ class Record:
         facts = {
             "date": self.date,
             "environment": self.toolchain.environment,
+            "built": self.built,
             "header": OpPaths(self.op.name).header,
             "torch_header": f"{_TORCH_INCLUDE}ATen/ops/{self.op.name}.h",
             "gtest": self.proof.gtest.path,

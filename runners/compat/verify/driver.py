@@ -1,8 +1,8 @@
 """Running cases in a process that may crash."""
 
-import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
@@ -12,6 +12,7 @@ from runners.compat.cache import digest
 from runners.compat.toolchain import DRIVER_SOURCES, BuildError, Framework
 from runners.compat.verify import wire
 from runners.machine import MachineError
+from runners.sandbox import contained
 from templates import render
 
 Target = tuple[str, Entry]
@@ -57,14 +58,17 @@ def build_plugin(
 class Host:
     """A framework, started once, that runs any number of plugins one after another."""
 
-    def __init__(self, framework: Framework) -> None:
+    def __init__(self, framework: Framework, place: str | None = None) -> None:
+        libraries = (path.parent for path in framework.libraries)
+        # Plugins are in the cache and in the job's scratch folder. It can write to neither.
+        readable = (Path(tempfile.gettempdir()), framework.cache.root, *libraries)
+        command: list[str | Path] = [host_program(framework), *filter(None, [place])]
         self._process = subprocess.Popen(
-            [host_program(framework)],
+            contained(command, None, readable, gpus=place == "gpu", variables=_ENVIRONMENT),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             pipesize=_PIPE_BYTES,
-            env=os.environ | _ENVIRONMENT,
         )
 
     def load(self, plugin: Path) -> None:

@@ -32,6 +32,7 @@ int replies;  // standard output, kept away from whatever the code prints
 // die at any point, and each request must still get exactly one reply.
 struct State {
   char plugin[PATH_MAX];
+  bool started;
   bool loading;
   bool owes_reply;
   int64_t unread;
@@ -101,8 +102,7 @@ class Case {
   explicit Case(Request& request) {
     for (int64_t left = request.number(); left--;) {
       const std::string_view content = request.blob();
-      const Storage storage(content.size());
-      content.copy(storage.data(), content.size());
+      const Storage storage(content);
       inputs_.push_back({storage, storage.data(), content});
     }
     for (int64_t left = request.number(); left--;) {
@@ -148,7 +148,7 @@ class Case {
     // libtorch moves a storage that it grows; then it is a new one.
     bool moved() const { return storage.data() != data; }
     std::string_view now() const {
-      return moved() ? content : std::string_view(data, content.size());
+      return moved() ? content : storage.read(content.size());
     }
     Storage storage;
     const char* data;
@@ -205,7 +205,7 @@ class Case {
 
   void describe(const Value& value, Reply& reply) const {
     const View view =
-        value.tag == kTensor ? inspect(value.tensor) : of_number(value);
+        value.tag == kTensor ? contents(value.tensor) : of_number(value);
     int64_t home = -1, offset = 0;
     for (size_t i = 0; view.data && i < inputs_.size(); ++i) {
       const Input& input = inputs_[i];
@@ -216,7 +216,7 @@ class Case {
       }
     }
     std::string elements;
-    if (view.data) gather(view, 0, view.data, elements);
+    if (view.data) gather(view, 0, view.readable(), elements);
     reply.number(view.dtype).number(home).number(offset).sizes(view.sizes);
     for (size_t i = 0; i < view.sizes.size(); ++i) reply.number(view.strides.at(i));
     reply.blob(elements);
@@ -230,9 +230,22 @@ class Case {
   Call call_;
 };
 
-[[noreturn]] void work() {
+void start_framework(std::string_view place) {
+#if USE_PADDLE_API
+  static const paddle::InitPhi init;
+  if (place == "gpu") device = phi::GPUPlace(0);
+  if (place == "cpu") device = phi::CPUPlace();
+  // A program's first tensor comes from the API, which sets the device up.
+  paddle::experimental::full({1}, 0);
+  if (device) paddle::experimental::full({1}, 0, Type::FLOAT32, *device);
+#endif
+}
+
+[[noreturn]] void work(std::string_view place) {
   const rlimit memory = {kMemory, kMemory};
-  setrlimit(RLIMIT_DATA, &memory);
+  // CUDA survives no fork, and maps far more memory than it uses.
+  place.empty() ? void(setrlimit(RLIMIT_DATA, &memory)) : start_framework(place);
+  state->started = true;
   void* library = *state->plugin ? dlopen(state->plugin, RTLD_NOW) : nullptr;
   if (std::exchange(state->loading, false)) {
     library ? Reply(kReady).send() : Reply(kThrew).blob(dlerror()).send();
@@ -258,26 +271,25 @@ class Case {
 }  // namespace
 }  // namespace opferry
 
-int main() {
+int main(int argc, char** argv) {
   using namespace opferry;
+  const std::string_view place = argc > 1 ? argv[1] : "";
   replies = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   const rlimit no_core_files = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
-#if USE_PADDLE_API
-  static const paddle::InitPhi init;
-  // A program's first tensor comes from the API, which sets the device up.
-  paddle::experimental::full({1}, 0);
-#endif
+  if (place.empty()) start_framework(place);
   state = static_cast<State*>(mmap(nullptr, sizeof(State), PROT_READ | PROT_WRITE,
                                    MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   for (int code = 0; code != kEndCode;) {
     const pid_t worker = fork();
     if (worker < 0) _exit(1);
-    if (worker == 0) work();
+    if (worker == 0) work(place);
     int status;
     waitpid(worker, &status, 0);
     code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    // A worker that cannot even start would be forked for ever.
+    if (!std::exchange(state->started, false)) _exit(1);
     if (code != kEndCode && code != kLoadCode && state->owes_reply) {
       std::string skipped(std::exchange(state->unread, 0), 0);
       read_all(skipped.data(), skipped.size());

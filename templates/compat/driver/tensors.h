@@ -18,6 +18,13 @@ struct View {
   Sizes sizes;
   Sizes strides;
   const char* data;
+  // For a tensor on a device: its memory's copy, and where `data` is in that.
+  std::string mirror;
+  int64_t start = 0;
+
+  const char* readable() const {
+    return mirror.empty() ? data : mirror.data() + start;
+  }
 };
 
 #if USE_PADDLE_API
@@ -28,12 +35,39 @@ constexpr Type kTypes[] = {Type::BOOL,    Type::UINT8,    Type::INT8,
                            Type::FLOAT16, Type::BFLOAT16, Type::FLOAT32,
                            Type::FLOAT64};
 
+using Memory = std::shared_ptr<phi::Allocation>;
+
+// Where inputs are copied to, if they are not to stay where they are made.
+inline std::optional<phi::Place> device;
+
+inline Memory copied(const Memory& from, int64_t size, const phi::Place& to) {
+  if (size == 0) return paddle::memory::AllocShared(to, 0);
+  const phi::DenseTensorMeta meta(Type::UINT8, common::make_ddim({size}));
+  const Native bytes(std::make_shared<phi::DenseTensor>(from, meta));
+  const Native copy = bytes.copy_to(to, /*blocking=*/true);
+  return static_cast<const phi::DenseTensor*>(copy.impl().get())->Holder();
+}
+
+inline std::string fetched(const Memory& from, int64_t size) {
+  if (size == 0) return {};
+  const Memory here = copied(from, size, phi::CPUPlace());
+  return std::string(static_cast<const char*>(here->ptr()), size);
+}
+
 class Storage {
  public:
-  explicit Storage(size_t size)
-      : holder_(paddle::memory::AllocShared(phi::CPUPlace(), size)) {}
+  explicit Storage(std::string_view content)
+      : holder_(paddle::memory::AllocShared(phi::CPUPlace(), content.size())) {
+    content.copy(data(), content.size());
+    if (device) holder_ = copied(holder_, content.size(), *device);
+  }
 
   char* data() const { return static_cast<char*>(holder_->ptr()); }
+
+  std::string_view read(size_t size) const {
+    if (!device) return {data(), size};
+    return mirror_ = fetched(holder_, size);
+  }
 
   Native view(Type type, Sizes sizes, Sizes strides, int64_t offset) const {
     phi::DenseTensorMeta meta(
@@ -43,7 +77,8 @@ class Storage {
   }
 
  private:
-  std::shared_ptr<phi::Allocation> holder_;
+  Memory holder_;
+  mutable std::string mirror_;
 };
 
 inline View inspect(const Native& tensor) {
@@ -59,6 +94,17 @@ inline View inspect(const Native& tensor) {
               : nullptr};
 }
 
+inline View contents(const Native& tensor) {
+  View view = inspect(tensor);
+  if (device && view.data) {
+    const Memory& memory =
+        static_cast<const phi::DenseTensor*>(tensor.impl().get())->Holder();
+    view.mirror = fetched(memory, memory->size());
+    view.start = view.data - static_cast<const char*>(memory->ptr());
+  }
+  return view;
+}
+
 #else
 
 using Type = at::ScalarType;
@@ -68,10 +114,14 @@ constexpr Type kTypes[] = {at::kBool,  at::kByte, at::kChar, at::kShort,
 
 class Storage {
  public:
-  explicit Storage(size_t size)
-      : storage_(at::empty({static_cast<int64_t>(size)}, at::kByte).storage()) {}
+  explicit Storage(std::string_view content)
+      : storage_(at::empty({int64_t(content.size())}, at::kByte).storage()) {
+    content.copy(data(), content.size());
+  }
 
   char* data() const { return static_cast<char*>(storage_.mutable_data()); }
+
+  std::string_view read(size_t size) const { return {data(), size}; }
 
   Native view(Type type, Sizes sizes, Sizes strides, int64_t offset) const {
     return at::empty({0}, type).set_(storage_, offset, sizes, strides);
@@ -89,6 +139,8 @@ inline View inspect(const Native& tensor) {
           tensor.strides().vec(),
           tensor.numel() ? static_cast<const char*>(tensor.data_ptr()) : nullptr};
 }
+
+inline View contents(const Native& tensor) { return inspect(tensor); }
 
 #endif
 

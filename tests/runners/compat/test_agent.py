@@ -112,7 +112,7 @@ def test_a_round_without_a_recipe_says_why(with_agent, script, reason):
 
 
 def test_no_agent_runs_without_a_sandbox(with_agent, monkeypatch):
-    monkeypatch.setattr("runners.compat.agent.sandbox.shutil.which", lambda name: None)
+    monkeypatch.setattr("runners.sandbox.sandbox_fault", lambda: "bubblewrap is not installed")
     with pytest.raises(MachineError, match="Install bubblewrap"):
         with_agent("pass")
 

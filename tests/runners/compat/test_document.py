@@ -50,6 +50,7 @@ def recorded(text, name="sin", date=TODAY):
         "examples": [],
         "throws": False,
         "random": False,
+        "built": False,
         "repair": False,
         "cases": {"opinfo": 1, "seeded": 2, "fresh": 3},
         "notes": [],

@@ -1,0 +1,60 @@
+"""`opferry runner`"""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import Sequence
+from typing import Annotated
+
+import aiohttp
+import structlog
+import typer
+from pydantic import TypeAdapter, ValidationError
+
+from bot.errors import BadInput
+from bot.fleet.local import advertised
+from bot.logs import configure_logging
+from bot.runner.remote import RemoteDesk
+from bot.runner.worker import Worker
+from bot.setting_types import Address
+from bot.settings import Settings, load_settings
+
+PAUSE_SECONDS = 1
+
+log = structlog.get_logger(__name__)
+
+
+def runner(
+    url: Annotated[list[str], typer.Option(help="The bot's address. Repeat it for each replica.")],
+) -> None:
+    """Take jobs from the bot. One SIGTERM or Ctrl-C drains; a second gives the jobs back."""
+    settings = load_settings()
+    try:
+        urls = [str(TypeAdapter(Address).validate_python(each.strip())) for each in url]
+    except ValidationError:
+        raise BadInput("Write --url like https://bot.example.org, without a login") from None
+    if not settings.runner_token:
+        raise BadInput("Set OPFERRY_RUNNER_TOKEN; `opferry runners add NAME` on the bot gives one")
+    if not settings.runner_slots:
+        raise BadInput("runner_slots is 0, so this runner could take no job")
+    configure_logging(settings.log_level)
+    asyncio.run(_work(settings, urls, settings.runner_token.get_secret_value()))
+
+
+async def _work(settings: Settings, urls: Sequence[str], token: str) -> None:
+    hardware = await asyncio.to_thread(advertised, settings)
+    async with aiohttp.ClientSession(trust_env=True) as session:
+        worker = Worker(RemoteDesk(session, urls, token), hardware, settings, PAUSE_SECONDS)
+        task = asyncio.create_task(worker.run())
+
+        def stop() -> None:
+            if worker.draining.is_set():
+                task.cancel()
+            worker.draining.set()
+            log.info("draining")
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+        log.info("ready", **hardware.model_dump())
+        with contextlib.suppress(asyncio.CancelledError):
+            await task

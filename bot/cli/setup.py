@@ -1,0 +1,35 @@
+"""`opferry setup`"""
+
+import asyncio
+from typing import Annotated
+
+import aiohttp
+import typer
+
+from bot.github.setup import Checkup, registration_url
+from bot.logs import configure_logging
+from bot.settings import Settings, load_settings
+from runners.doctor import Finding
+from templates import render
+
+
+def setup(
+    fix: Annotated[bool, typer.Option("--fix", help="Make the forks and a first label.")] = False,
+) -> None:
+    """Say how to connect to GitHub, and check the App, the machine user, forks and labels."""
+    settings = load_settings()
+    configure_logging("error")
+    findings = asyncio.run(_check(settings, fix)) if settings.live else []
+    github = str(settings.github_url).rstrip("/")
+    print(
+        render(
+            "cli/setup.txt.j2", findings=findings, form=registration_url(settings), github=github
+        ),
+        end="",
+    )
+    raise typer.Exit(0 if findings and all(finding.ok for finding in findings) else 1)
+
+
+async def _check(settings: Settings, fix: bool) -> list[Finding]:
+    async with aiohttp.ClientSession(trust_env=True) as session:
+        return await Checkup(session, settings, fix=fix).findings()

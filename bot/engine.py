@@ -1,0 +1,79 @@
+"""Starting and stopping DBOS, and taking over the work of servers that have died."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import sqlalchemy as sa
+import structlog
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
+
+from bot.fleet.board import Board
+from bot.fleet.local import retire
+from bot.settings import Settings
+from bot.store.database import postgres_url, prepare_for_polling, schema_of
+from bot.store.replicas import Replica
+from bot.store.runners import LOCAL
+from bot.workflows import inbox, verify
+
+APPLICATION_VERSION = "1"
+"""Never change this: DBOS resumes only the workflows that were started under the same one."""
+
+log = structlog.get_logger(__name__)
+
+
+@contextlib.asynccontextmanager
+async def launched(
+    settings: Settings, folder: Path, replica: Replica | None, board: Board
+) -> AsyncIterator[None]:
+    DBOS(config=_config(settings, folder, replica))
+    before = asyncio.all_tasks()
+    try:
+        # Two servers that start together would both create DBOS's tables.
+        async with replica.lock("launch") if replica else contextlib.nullcontext():
+            DBOS.launch()
+        await DBOS.register_queue_async(
+            inbox.QUEUE, partition_concurrency=1, polling_interval_sec=0.25
+        )
+        await DBOS.register_queue_async(verify.QUEUE, polling_interval_sec=0.25)
+        _heir = replica and asyncio.create_task(_take_over_for_ever(replica, board))
+        yield
+    finally:
+        # Interrupt the workflows while their parts still work; they stay pending in the database.
+        workflows = asyncio.all_tasks() - before
+        for task in workflows:
+            task.cancel()
+        await asyncio.gather(*workflows, return_exceptions=True)
+        DBOS.destroy()
+
+
+def _config(settings: Settings, folder: Path, replica: Replica | None) -> DBOSConfig:
+    config: DBOSConfig = {
+        "name": "opferry",
+        "application_version": APPLICATION_VERSION,
+        "serializer": DBOSPortableJSONSerializer(),
+        "log_level": "DEBUG" if settings.log_level == "debug" else "WARNING",
+    }
+    if replica:
+        url = postgres_url(settings)
+        config["executor_id"] = replica.id
+        config["dbos_system_schema"] = f"{schema_of(settings)}_workflows"
+    else:
+        url = sa.URL.create("sqlite", database=str(folder / "workflows.sqlite"))
+        prepare_for_polling(folder / "workflows.sqlite")
+    config["system_database_url"] = url.render_as_string(hide_password=False)
+    return config
+
+
+async def _take_over_for_ever(replica: Replica, board: Board) -> None:
+    while True:
+        try:
+            for dead in await asyncio.to_thread(replica.dead):
+                recovered = await DBOS.recover_workflows_async([dead])
+                await asyncio.to_thread(retire, f"{LOCAL}-{dead}", board)
+                await asyncio.to_thread(replica.forget, dead)
+                log.warning("took over from a server", replica=dead, workflows=len(recovered))
+        except Exception:
+            log.exception("cannot look for dead servers")
+        await asyncio.sleep(1)

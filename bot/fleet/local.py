@@ -1,0 +1,69 @@
+"""The runner inside a server."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+import structlog
+
+from bot.fleet.board import Board
+from bot.fleet.desk import Desk
+from bot.runner.worker import Worker
+from bot.settings import Settings
+from runners.hardware import detect
+from runners.process import COMMAND
+from runners.protocol.leases import ABILITIES, Hardware
+from runners.sandbox import sandbox_fault
+
+PAUSE_SECONDS = 0.2
+
+log = structlog.get_logger(__name__)
+
+
+def advertised(settings: Settings) -> Hardware:
+    hardware = detect(settings.machine)
+    if fault := sandbox_fault():
+        log.warning("no sandbox, so only code that opferry generates is built", reason=fault)
+    # Another command has its own wheels and compiler, which we cannot see.
+    more = ("compat",) if settings.runner_command != COMMAND else ()
+    abilities = tuple(dict.fromkeys((*more, *hardware.abilities)))
+    return hardware.model_copy(update={"abilities": abilities})
+
+
+@contextlib.asynccontextmanager
+async def local_runner(
+    name: str, board: Board, settings: Settings, *, alone: bool
+) -> AsyncIterator[None]:
+    """One that is `alone` takes every job, and fails with the cure, as no other will come."""
+    await asyncio.to_thread(retire, name, board)
+    if not (settings.runner_slots or alone):
+        yield
+        return
+    hardware = await asyncio.to_thread(advertised, settings)
+    if alone:
+        hardware = hardware.model_copy(update={"abilities": ABILITIES})
+        settings = settings.model_copy(update={"runner_slots": 1})
+    await asyncio.to_thread(board.runners.ensure, name)
+    desk = Desk(name, board.runners, board.leases, settings)
+    await desk.announce(hardware)
+    task = asyncio.create_task(_for_ever(Worker(desk, hardware, settings, PAUSE_SECONDS)))
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+
+def retire(name: str, board: Board) -> None:
+    """Its jobs ended with its server, so there is no need to wait for their leases to run out."""
+    board.runners.remove(name)
+    board.leases.release(name)
+
+
+async def _for_ever(worker: Worker) -> None:
+    while True:
+        try:
+            await worker.run()
+        except Exception:
+            log.exception("the local runner failed")
+            await asyncio.sleep(5)

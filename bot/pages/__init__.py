@@ -1,0 +1,1 @@
+"""What the service shows of itself, read-only: the status page, the jobs' API and the metrics."""

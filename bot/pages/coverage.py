@@ -1,0 +1,26 @@
+"""Where each op stands, for the chart."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from bot.watch.records import Watch
+
+LABELS = {
+    "compatible": "In Paddle, and verified",
+    "merged": "Merged from opferry",
+    "open": "In an open pull request",
+    "unjudged": "In Paddle, not judged",
+    "wrong": "In Paddle, but wrong",
+    "missing": "Missing",
+}
+
+
+def coverage(swept: Mapping[str, str], watches: Iterable[Watch]) -> dict[str, int]:
+    """A merged op stays `merged` until a sweep finds it right. Without a sweep, only ours count."""
+    states = {name.lower(): state for name, state in swept.items()}
+    for watch in watches:
+        ours = watch.project == "paddle" and watch.state != "closed"
+        if ours and watch.api and states.get(watch.api) not in ("compatible", "merged"):
+            states[watch.api] = "merged" if watch.state == "merged" else "open"
+    counts = Counter(states.values())
+    return {state: counts[state] for state in LABELS if counts[state]}

@@ -1,0 +1,60 @@
+"""The bot's desk, as a runner on another machine reaches it."""
+
+import io
+from collections import deque
+from collections.abc import Sequence
+
+import aiohttp
+
+from bot.errors import Problem, Transient
+from runners.protocol.leases import Beat, Claim, Hardware, Lease
+
+TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=60)
+
+
+class RemoteDesk:
+    def __init__(self, session: aiohttp.ClientSession, urls: Sequence[str], token: str) -> None:
+        self._session = session
+        self._urls = deque(url.rstrip("/") for url in urls)
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    async def claim(self, hardware: Hardware) -> Lease | None:
+        status, body = await self._post(
+            "claim", Claim(hardware=hardware).model_dump_json().encode()
+        )
+        return Lease.model_validate_json(body) if status == 200 else None
+
+    async def beat(self, token: str, beat: Beat) -> bool:
+        status, _ = await self._post(f"leases/{token}/heartbeat", beat.model_dump_json().encode())
+        return status == 204
+
+    async def finish(self, token: str, result: bytes) -> bool:
+        status, _ = await self._post(f"leases/{token}/result", result)
+        return status == 204
+
+    async def release(self, token: str) -> None:
+        await self._post(f"leases/{token}/release", b"")
+
+    async def _post(self, path: str, body: bytes) -> tuple[int, bytes]:
+        url = self._urls[0]
+        try:
+            async with self._session.post(
+                f"{url}/api/runner/{path}",
+                data=io.BytesIO(body),
+                headers=self._headers,
+                timeout=TIMEOUT,
+                allow_redirects=False,
+            ) as response:
+                status, answer = response.status, await response.read()
+            trouble = f"answered {status}" if status >= 500 or status == 429 else None
+        except (aiohttp.ClientError, TimeoutError) as error:
+            # Only the type: some of aiohttp's errors carry the request's headers.
+            trouble = f"did not answer: {type(error).__name__}"
+        if trouble:
+            if self._urls[0] == url:
+                self._urls.rotate(-1)
+            raise Transient(f"The bot at {url} {trouble}")
+        if status not in (200, 204, 410, 413):
+            said = answer[:300].decode(errors="replace").strip()
+            raise Problem(f"The bot at {url} answered {status}: {said}")
+        return status, answer

@@ -1,0 +1,124 @@
+"""A runner's loop: take a lease, run its job with heartbeats, and hand back the result."""
+
+import asyncio
+import contextlib
+import itertools
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+import sqlalchemy as sa
+import structlog
+
+from bot.errors import Transient
+from bot.runner.local import run_job
+from bot.settings import Settings
+from runners.protocol.leases import MAX_LINE, MAX_LINES_PER_BEAT, Beat, Hardware, Lease
+
+MOST_UNSENT = 5000
+_AWAY = (Transient, sa.exc.OperationalError)
+
+log = structlog.get_logger(__name__)
+
+
+class Counter(Protocol):
+    """`bot.fleet.desk.Desk`, or the same over HTTP. `False` means that the lease is not ours."""
+
+    async def claim(self, hardware: Hardware) -> Lease | None: ...
+
+    async def beat(self, token: str, beat: Beat) -> bool: ...
+
+    async def finish(self, token: str, result: bytes) -> bool: ...
+
+    async def release(self, token: str) -> None: ...
+
+
+class _Journal:
+    """The lines that the bot has yet to get. If it falls behind, the oldest go."""
+
+    def __init__(self) -> None:
+        self._unsent: deque[str] = deque(maxlen=MOST_UNSENT)
+        self._written = 0
+        self._progress: str | None = None
+
+    async def line(self, text: str) -> None:
+        self._unsent.append(text[:MAX_LINE])
+        self._written += 1
+
+    async def progress(self, text: str) -> None:
+        self._progress = text[:MAX_LINE]
+        await self.line(text)
+
+    async def send(self, to: Callable[[Beat], Awaitable[bool]]) -> bool:
+        for _ in range(len(self._unsent) // MAX_LINES_PER_BEAT + 1):
+            first = self._written - len(self._unsent)
+            lines = tuple(itertools.islice(self._unsent, MAX_LINES_PER_BEAT))
+            if not await to(Beat(first=first, lines=lines, progress=self._progress)):
+                return False
+            while self._written - len(self._unsent) < first + len(lines):
+                self._unsent.popleft()
+        return True
+
+
+class Worker:
+    def __init__(self, desk: Counter, hardware: Hardware, settings: Settings, pause: float) -> None:
+        self._desk, self._hardware, self._settings, self._pause = desk, hardware, settings, pause
+        self.draining = asyncio.Event()
+
+    async def run(self) -> None:
+        """Until it has drained. Cancelling ends its jobs, and gives their leases back."""
+        slots = [asyncio.create_task(self._slot()) for _ in range(self._settings.runner_slots)]
+        try:
+            await asyncio.gather(*slots)
+        finally:
+            for slot in slots:
+                slot.cancel()
+            await asyncio.gather(*slots, return_exceptions=True)
+
+    async def _slot(self) -> None:
+        complained = False
+        while not self.draining.is_set():
+            try:
+                lease, complained = await self._desk.claim(self._hardware), False
+            except _AWAY as trouble:
+                if not complained:
+                    log.warning("cannot ask for work", reason=str(trouble))
+                lease, complained = None, True
+            if lease:
+                log.info("lease taken", id=lease.id)
+                log.info("lease ended", id=lease.id, accepted=await self._hold(lease))
+            else:
+                await asyncio.sleep(self._pause)
+
+    async def _hold(self, lease: Lease) -> bool:
+        journal = _Journal()
+        work = asyncio.create_task(
+            run_job(lease.job, self._settings, journal.progress, journal.line, lease.time_limit)
+        )
+        try:
+            return await self._follow(lease, work, journal)
+        except asyncio.CancelledError:
+            with contextlib.suppress(*_AWAY):
+                await self._desk.release(lease.token)
+            raise
+        finally:
+            work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+
+    async def _follow(self, lease: Lease, work: asyncio.Task[bytes], journal: _Journal) -> bool:
+        heard, pause = time.monotonic(), min(self._pause, lease.lasts / 5)
+        # Past that the bot has offered it to another, whether or not it can tell us.
+        while time.monotonic() - heard < lease.lasts:
+            await asyncio.wait([work], timeout=pause)
+            done = work.done()
+            try:
+                if not await journal.send(lambda beat: self._desk.beat(lease.token, beat)):
+                    return False
+                heard = time.monotonic()
+                if done:
+                    return await self._desk.finish(lease.token, work.result())
+            except _AWAY as trouble:
+                log.warning("no heartbeat", id=lease.id, reason=str(trouble))
+                await asyncio.sleep(pause)
+        return False

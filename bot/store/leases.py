@@ -1,0 +1,161 @@
+"""Work that awaits a runner or is held by one, and its log."""
+
+import secrets
+import time
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from bot.jobs import Record
+from bot.store.database import leases, log_lines
+from runners.protocol import CompatJob, SweepJob
+from runners.protocol.leases import Beat, Lease
+
+MOST_ATTEMPTS = 3
+"""A job that kills its runners must not go through the whole fleet."""
+KEPT_LINES = 5000
+_JOB: TypeAdapter[CompatJob | SweepJob] = TypeAdapter(CompatJob | SweepJob)
+_OPEN = leases.c.state.in_(("offered", "held"))
+
+
+class Standing(Record):
+    id: str
+    state: Literal["offered", "held", "done", "lost", "cancelled"]
+    needs: tuple[str, ...]
+    runner: str | None
+    progress: str | None
+
+
+class LeaseStore:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+
+    def offer(self, job: CompatJob | SweepJob, needs: Sequence[str]) -> None:
+        """One that is already here is left as it is."""
+        row = {"id": job.id, "needs": list(needs), "job": job.model_dump(mode="json")}
+        with self._engine.begin() as db:
+            if not db.scalar(sa.select(leases.c.id).where(leases.c.id == job.id)):
+                db.execute(leases.insert().values(state="offered", **row))
+
+    def claim(
+        self,
+        runner: str,
+        abilities: Collection[str],
+        lasts: float,
+        time_limit: Callable[[CompatJob | SweepJob], float],
+    ) -> Lease | None:
+        """The oldest that only a runner like this could take, or else the oldest that fits."""
+        offered = sa.select(leases.c.id, leases.c.needs).where(leases.c.state == "offered")
+        with self._engine.begin() as db:
+            rows = db.execute(offered.order_by(leases.c.number)).all()
+            fitting = [row for row in rows if set(row.needs) <= set(abilities)]
+            if not fitting:
+                return None
+            chosen = max(fitting, key=lambda row: len(set(row.needs) - {"sandbox"})).id
+            job = _JOB.validate_python(
+                db.scalar(sa.select(leases.c.job).where(leases.c.id == chosen))
+            )
+            limit, token = time_limit(job), secrets.token_hex(16)
+            db.execute(
+                leases.update()
+                .where(leases.c.id == chosen)
+                .values(
+                    state="held",
+                    runner=runner,
+                    token=token,
+                    attempts=leases.c.attempts + 1,
+                    expires=time.time() + lasts,
+                    ends=time.time() + limit + lasts,
+                    lines=0,
+                    progress=None,
+                )
+            )
+            db.execute(
+                log_lines.insert().values(lease=chosen, text=f"Taken by the runner {runner}")
+            )
+        return Lease(id=chosen, token=token, job=job, lasts=lasts, time_limit=limit)
+
+    def beat(self, runner: str, token: str, beat: Beat, lasts: float) -> bool:
+        """Whether the runner still holds it."""
+        with self._engine.begin() as db:
+            columns = leases.c.id, leases.c.lines, leases.c.ends
+            if not (row := db.execute(sa.select(*columns).where(_held(runner, token))).first()):
+                return False
+            new = beat.lines[max(row.lines - beat.first, 0) :]
+            changes: dict[str, Any] = {
+                "expires": min(time.time() + lasts, row.ends),
+                "lines": max(row.lines, beat.first + len(beat.lines)),
+            }
+            changes |= {"progress": _text(beat.progress)} if beat.progress else {}
+            db.execute(leases.update().where(leases.c.id == row.id).values(**changes))
+            if new:
+                db.execute(log_lines.insert(), [{"lease": row.id, "text": _text(t)} for t in new])
+                _trim(db, row.id)
+        return True
+
+    def held_job(self, runner: str, token: str) -> CompatJob | SweepJob | None:
+        with self._engine.begin() as db:
+            stored = db.scalar(sa.select(leases.c.job).where(_held(runner, token)))
+        return _JOB.validate_python(stored) if stored else None
+
+    def finish(self, runner: str, token: str, result: str) -> bool:
+        return self._change(_held(runner, token), state="done", result=result, job=None)
+
+    def release(self, runner: str, token: str | None = None) -> bool:
+        """Offer again what a runner gives up, or all that it held. This is no lost attempt."""
+        held = (leases.c.runner == runner) & (leases.c.state == "held")
+        where = _held(runner, token) if token else held
+        return self._change(where, state="offered", runner=None, attempts=leases.c.attempts - 1)
+
+    def cancel(self, lease: str) -> None:
+        self._change((leases.c.id == lease) & _OPEN, state="cancelled", job=None)
+
+    def standings(self) -> dict[str, Standing]:
+        """Of those that are open, once the lost ones have been offered again."""
+        lost = (leases.c.state == "held") & (leases.c.expires < time.time())
+        columns = [leases.c[name] for name in Standing.model_fields]
+        with self._engine.begin() as db:
+            spent = leases.c.attempts >= MOST_ATTEMPTS
+            db.execute(leases.update().where(lost & spent).values(state="lost", job=None))
+            db.execute(leases.update().where(lost).values(state="offered", runner=None))
+            rows = db.execute(sa.select(*columns).where(_OPEN))
+            return {row.id: Standing.model_validate(row._asdict()) for row in rows}
+
+    def outcome(self, lease: str) -> tuple[str, str | None] | None:
+        """Its state and its result."""
+        query = sa.select(leases.c.state, leases.c.result).where(leases.c.id == lease)
+        with self._engine.begin() as db:
+            row = db.execute(query).first()
+        return (row.state, row.result) if row else None
+
+    def log(self, lease: str, after: int = 0) -> list[tuple[int, str]]:
+        query = sa.select(log_lines.c.number, log_lines.c.text).where(
+            log_lines.c.lease == lease, log_lines.c.number > after
+        )
+        with self._engine.begin() as db:
+            return [
+                (row.number, row.text) for row in db.execute(query.order_by(log_lines.c.number))
+            ]
+
+    def _change(self, where: sa.ColumnElement[bool], **columns: object) -> bool:
+        with self._engine.begin() as db:
+            return bool(db.execute(leases.update().where(where).values(**columns)).rowcount)
+
+
+def _held(runner: str, token: str) -> sa.ColumnElement[bool]:
+    mine = (leases.c.runner == runner) & (leases.c.token == token)
+    return mine & (leases.c.state == "held") & (leases.c.expires >= time.time())
+
+
+def _text(line: str) -> str:
+    """PostgreSQL stores no NUL."""
+    return line.replace("\0", "")
+
+
+def _trim(db: sa.Connection, lease: str) -> None:
+    its = log_lines.c.lease == lease
+    newest = sa.select(log_lines.c.number).where(its).order_by(log_lines.c.number.desc())
+    if last := db.scalar(newest.offset(KEPT_LINES).limit(1)):
+        db.execute(log_lines.delete().where(its, log_lines.c.number <= last))

@@ -1,0 +1,78 @@
+"""The runners, and a hash of each one's token."""
+
+import hashlib
+import secrets
+import time
+
+import sqlalchemy as sa
+
+from bot.errors import BadInput
+from bot.jobs import Record
+from bot.store.database import runners
+from runners.protocol.leases import Hardware
+
+ONLINE_SECONDS = 60
+LOCAL = "local"
+"""Starts the name of each runner that is inside a server."""
+
+
+class Runner(Record):
+    name: str
+    draining: bool = False
+    seen_at: float | None = None
+    hardware: Hardware | None = None
+
+    @property
+    def online(self) -> bool:
+        return self.seen_at is not None and time.time() - self.seen_at < ONLINE_SECONDS
+
+    def can(self, needs: tuple[str, ...]) -> bool:
+        able = self.hardware is not None and set(needs) <= set(self.hardware.abilities)
+        return able and self.online and not self.draining
+
+
+class RunnerStore:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+
+    def add(self, name: str) -> str:
+        """Its token, which is not kept. It is random, so a plain hash cannot be searched."""
+        token = f"opferry_{secrets.token_urlsafe(32)}"
+        with self._engine.begin() as db:
+            if db.scalar(sa.select(runners.c.name).where(runners.c.name == name)):
+                raise BadInput(f"There is a runner named {name}; revoke it first for a new token")
+            db.execute(runners.insert().values(name=name, token_hash=_hash(token)))
+        return token
+
+    def ensure(self, name: str) -> None:
+        """One with no token."""
+        with self._engine.begin() as db:
+            if not db.scalar(sa.select(runners.c.name).where(runners.c.name == name)):
+                db.execute(runners.insert().values(name=name))
+
+    def remove(self, name: str) -> bool:
+        with self._engine.begin() as db:
+            return bool(db.execute(runners.delete().where(runners.c.name == name)).rowcount)
+
+    def change(self, name: str, **columns: object) -> bool:
+        with self._engine.begin() as db:
+            update = runners.update().where(runners.c.name == name).values(**columns)
+            return bool(db.execute(update).rowcount)
+
+    def holding(self, token: str) -> Runner | None:
+        return next(iter(self._select(runners.c.token_hash == _hash(token))), None)
+
+    def get(self, name: str) -> Runner | None:
+        return next(iter(self._select(runners.c.name == name)), None)
+
+    def all(self) -> list[Runner]:
+        return self._select(sa.true())
+
+    def _select(self, where: sa.ColumnElement[bool]) -> list[Runner]:
+        with self._engine.begin() as db:
+            rows = db.execute(sa.select(runners).where(where).order_by(runners.c.name))
+            return [Runner.model_validate(row._asdict()) for row in rows]
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,29 @@
+"""The verifier's cases again, with Paddle's tensors on another device."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from runners.compat.bench import Bench
+from runners.compat.toolchain import Toolchain
+from runners.compat.tree import Tree
+from runners.compat.verify.verifier import Hearing, judge
+from runners.compat.work import Work
+from runners.compat.workers import LARGEST_BATCH
+
+
+def judge_on(place: str, toolchain: Toolchain, works: Sequence[Work], tree: Tree) -> None:
+    """Against libtorch's answers on the CPU. `works` have each op after those that it needs."""
+    lost = set()
+    with Bench(replace(toolchain, place=place)) as bench:
+        paddle = bench.overlaid(tree)
+        for start in range(0, len(works), LARGEST_BATCH):
+            batch = works[start : start + LARGEST_BATCH]
+            verdicts = judge(bench, [Hearing(work.op, work.seed) for work in batch], tree, paddle)
+            for work in batch:
+                verdict = verdicts[work.op]
+                work.later["cuda"] = "passed" if verdict.accepted else "failed"
+                findings = [*verdict.findings(work.op)]
+                findings += [f"It needs {need.api}." for need in work.needs if need in lost]
+                if findings:
+                    lost.add(work.op)
+                    work.end("failed", "\n".join(["It passes on the CPU, not on CUDA.", *findings]))

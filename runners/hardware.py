@@ -1,0 +1,100 @@
+"""What a runner advertises."""
+
+import importlib.metadata
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from runners.doctor import examine
+from runners.machine import Machine
+from runners.protocol.leases import Hardware
+from runners.sandbox import sandbox_fault
+
+PROBE_SECONDS = 30
+CANN_HOME = "/usr/local/Ascend/ascend-toolkit/latest"
+_VERSION = re.compile(r"\d+(?:\.\w+)+")
+
+
+def detect(machine: Machine) -> Hardware:
+    found_gpus, found_npus, tools = gpus(), npus(), _tools(machine)
+    builds = all(finding.ok for finding in examine(machine))
+    sandbox = sandbox_fault() is None
+    abilities = {
+        "compat": builds,
+        "sandbox": sandbox,
+        "cuda": builds and bool(cuda_device(machine)),
+        "full": builds and sandbox and machine.full_depth,
+        "agent": builds and sandbox and bool(machine.agent_command),
+        "ascend": bool(found_npus) and "bisheng" in tools,
+    }
+    return Hardware(
+        abilities=tuple(name for name, has in abilities.items() if has),
+        cores=len(os.sched_getaffinity(0)),
+        gpus=found_gpus,
+        npus=found_npus,
+        tools=tools,
+        agent_minutes=machine.agent_minutes if machine.agent_command else 0,
+    )
+
+
+def gpus() -> tuple[str, ...]:
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return ()
+    listed = _printed("nvidia-smi", "--query-gpu=name", "--format=csv,noheader")
+    return tuple(filter(None, (line.strip()[:200] for line in listed.splitlines())))[:64]
+
+
+def npus() -> tuple[str, ...]:
+    """`npu-smi info -m` has a row for each chip: three numbers and a name. An MCU has no third."""
+    rows = re.findall(
+        r"(?m)^\s*\d+\s+\d+\s+\d+\s+(?:\d+\s+)?(Ascend.*?)\s*$", _printed("npu-smi", "info", "-m")
+    )
+    return tuple(name[:200] for name in rows)[:64]
+
+
+def cuda_device(machine: Machine) -> str | None:
+    """The GPU that the verifier will use: there is one, and Paddle's wheel was built for it."""
+    spec = importlib.util.find_spec("paddle")
+    built_for_it = spec and spec.origin and Path(spec.origin).with_name("libs").glob("libphi_gpu*")
+    usable = machine.verify_on_gpu and built_for_it and any(built_for_it)
+    return next(iter(gpus()), None) if usable else None
+
+
+def _tools(machine: Machine) -> dict[str, str]:
+    tools = {}
+    for program in ("g++", "nvcc", "bisheng", "cmake", "ninja", "ccache"):
+        if printed := _printed(program, "--version"):
+            version = _VERSION.search(printed)
+            tools[program] = version[0][:50] if version else "present"
+    for wheel in ("torch", "paddlepaddle", "paddlepaddle-gpu", "torch-npu"):
+        for found in importlib.metadata.distributions(name=wheel):
+            tools[wheel] = found.version
+    home = Path(os.environ.get("ASCEND_HOME_PATH") or CANN_HOME)
+    for file in home.glob("*/ascend_toolkit_install.info"):
+        if version := re.search(r"(?m)^version=(\S+)", file.read_text(errors="replace")):
+            tools["CANN"] = version[1][:50]
+    roots = {
+        "Paddle": machine.paddle_root,
+        "PCAT": machine.pcat_root,
+        "pytorch": machine.pytorch_root,
+    }
+    for name, root in roots.items():
+        if root and (commit := _printed("git", "-C", str(root), "rev-parse", "--short=10", "HEAD")):
+            tools[f"{name} checkout"] = commit.strip()
+    return tools
+
+
+def _printed(program: str, *arguments: str) -> str:
+    """Nothing where it is absent, fails or hangs, as a GPU's tool does with a broken driver."""
+    if not shutil.which(program):
+        return ""
+    try:
+        done = subprocess.run(
+            [program, *arguments], capture_output=True, errors="replace", timeout=PROBE_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return "" if done.returncode else done.stdout

@@ -1,0 +1,52 @@
+"""What a runner and the bot say to each other over HTTP. docs/runners.md has the routes."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from runners.protocol.models import PROTOCOL_VERSION, CompatJob, Message
+from runners.protocol.sweep import SweepJob
+
+MAX_LINE = 1000
+MAX_LINES_PER_BEAT = 500
+
+Ability = Literal["compat", "sandbox", "cuda", "full", "agent", "ascend"]
+ABILITIES: tuple[str, ...] = get_args(Ability)
+Short = Annotated[str, Field(max_length=200)]
+
+
+class Hardware(Message):
+    """What a runner found on its machine."""
+
+    abilities: tuple[Short, ...] = Field(default=(), max_length=50)
+    """Not only `Ability`, since a newer runner may have more."""
+    cores: int = 1
+    gpus: tuple[Short, ...] = Field(default=(), max_length=64)
+    npus: tuple[Short, ...] = Field(default=(), max_length=64)
+    tools: dict[Short, Short] = Field(default_factory=dict, max_length=50)
+    """Compilers, wheels and checkouts, with their versions."""
+    agent_minutes: float = Field(default=0, ge=0, le=24 * 60)
+
+
+class Claim(Message):
+    protocol: int = PROTOCOL_VERSION
+    hardware: Hardware
+
+
+class Lease(Message):
+    id: str
+    token: str
+    """Of this attempt. An earlier one's heartbeats and result are refused."""
+    job: CompatJob | SweepJob = Field(discriminator="kind")
+    lasts: float
+    """Seconds without a heartbeat after which it is lost."""
+    time_limit: float
+
+
+class Beat(Message):
+    first: int = Field(default=0, ge=0, lt=2**31)
+    """The number of its first line, so that a repeat adds nothing."""
+    lines: tuple[Annotated[str, Field(max_length=MAX_LINE)], ...] = Field(
+        default=(), max_length=MAX_LINES_PER_BEAT
+    )
+    progress: Annotated[str, Field(max_length=MAX_LINE)] | None = None

@@ -1,0 +1,98 @@
+"""Running code that is not ours where it sees only what it is given."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from runners.machine import MachineError
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/run/systemd/resolve")
+# Not all of /etc, where a service's settings and its token are kept.
+_ETC = (
+    *("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime", "os-release"),
+    *("passwd", "group", "nsswitch.conf", "hosts", "resolv.conf", "ssl/certs", "pki/tls/certs"),
+    *("ssl/openssl.cnf", "pki/ca-trust"),
+)
+_SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
+_PROXIES = ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+_HOME = "/tmp/home"
+
+Command = Sequence[str | Path]
+
+
+def confined(
+    command: Command,
+    folder: Path | None,
+    readable: Iterable[Path],
+    *,
+    network: bool = False,
+    gpus: bool = False,
+    variables: Mapping[str, str] | None = None,
+    mounts: Mapping[Path, Path] | None = None,
+) -> list[str]:
+    """It starts in `folder`, and can write only there, in `mounts` and in a `/tmp` of its own."""
+    program = shutil.which("bwrap")
+    if not program:
+        raise MachineError("This runs only in a sandbox. Install bubblewrap.")
+    # `--clearenv` is not enough: bubblewrap's own first process shows its variables in /proc.
+    line = ["env", "-i", program]
+    line += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    line += ["--share-net"] * network
+    line += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", _HOME]
+    system = (*_SYSTEM, *(f"/etc/{name}" for name in _ETC), sys.base_prefix, *["/sys"] * gpus)
+    for path in dict.fromkeys((*system, *map(str, readable))):
+        line += ["--ro-bind-try", path, path]
+    for device in Path("/dev").glob("nvidia*") if gpus else ():
+        line += ["--dev-bind", str(device), str(device)]
+    for inside, outside in {**({folder: folder} if folder else {}), **(mounts or {})}.items():
+        line += ["--bind", str(outside), str(inside)]
+    line += ["--chdir", str(folder or "/tmp")]
+    kept = ("PATH", *_SEARCH_PATHS, *_PROXIES * network, *["CUDA_VISIBLE_DEVICES"] * gpus)
+    inherited = {name: os.environ[name] for name in kept if name in os.environ}
+    for name, value in {"HOME": _HOME, "LANG": "C.UTF-8", **inherited, **(variables or {})}.items():
+        line += ["--setenv", name, value]
+    return [*line, "--", *map(str, command)]
+
+
+def contained(
+    command: Command,
+    folder: Path | None,
+    readable: Iterable[Path],
+    *,
+    gpus: bool = False,
+    variables: Mapping[str, str] | None = None,
+    mounts: Mapping[Path, Path] | None = None,
+) -> list[str]:
+    """For a compiler and what it builds. Without a sandbox it is only ever given our own code."""
+    if sandbox_fault():
+        return ["env", *(f"{k}={v}" for k, v in (variables or {}).items()), *map(str, command)]
+    readable = (*build_folders(), *readable)
+    return confined(command, folder, readable, gpus=gpus, variables=variables, mounts=mounts)
+
+
+def build_folders() -> list[Path]:
+    """The wheels, the compiler, and the folders that its variables name."""
+    named = (part for name in _SEARCH_PATHS for part in os.environ.get(name, "").split(":"))
+    compiler = Path(shutil.which("g++") or "/usr/bin/g++")
+    prefixes = (path.parent.parent for path in (compiler, compiler.resolve()))
+    folders = (*map(Path, (*site.getsitepackages(), *filter(None, named))), *prefixes)
+    return [path for path in folders if path.is_absolute() and not Path.home().is_relative_to(path)]
+
+
+@cache
+def sandbox_fault() -> str | None:
+    """Why this machine has no sandbox, if it has none."""
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed"
+    done = subprocess.run(confined(["true"], None, ()), capture_output=True, text=True)
+    return f"bubblewrap fails here: {done.stderr.strip()[-200:]}" if done.returncode else None
+
+
+def require_sandbox(what: str) -> None:
+    if fault := sandbox_fault():
+        raise MachineError(f"{what} runs only in a sandbox, and {fault}. Install bubblewrap.")

@@ -1,0 +1,86 @@
+"""Two servers and three runners, as real processes, on a real PostgreSQL."""
+
+import contextlib
+
+import pytest
+
+from tests.standin.ci import fails
+from tests.standin.server import Mishap
+from tests.standin.state import Refusal
+from tests.support import logs
+from tests.support.postgres import postgres
+from tests.support.processes import Runner, Server, until
+from tests.support.world import POLLING
+
+OPS = ("sin", "cos", "tan", "exp", "log", "erf")
+
+
+@pytest.fixture
+def database():
+    with postgres() as server:
+        yield server
+
+
+def test_every_job_publishes_once_though_a_replica_and_a_runner_die(own_world, database, tmp_path):
+    world, doomed = own_world, own_world.bot
+    doomed.settings |= POLLING | {"database_url": database.url, "runner_slots": 0}
+    doomed.settings |= {"lease_seconds": 8, "failover_seconds": 6}
+    (tmp_path / "second").mkdir()
+    survivor = Server(tmp_path / "second", **doomed.settings)
+    for op in OPS:
+        world.script.hold(op)
+    with contextlib.ExitStack() as stack:
+        stack.callback(survivor.kill)
+        doomed.start()
+        issues = {op: world.ask_for(op) for op in OPS[:4]}  # their workflows are the first's
+        runners = [stack.enter_context(Runner("r0", doomed))]
+        runners[0].logs("lease taken")
+        survivor.start()
+        runners += [stack.enter_context(Runner(f"r{n}", doomed, survivor)) for n in (1, 2)]
+        for op in OPS[4:]:
+            issues[op] = world.tracker.open_issue()
+            delivery = issues[op].label(f"compat:{op}")
+            for server in (doomed, survivor):
+                server.hears(delivery)
+        until(lambda: sum(len(world.script.starts(op)) for op in OPS) == 3, "three busy runners")
+
+        runners[0].process.kill()
+        # The first server dies with a pull request made, and its reply lost.
+        lost = Mishap("pulls/create", doomed.kill, Refusal(502, "Bad Gateway"), after=True)
+        world.github.mishaps.append(lost)
+        for op in OPS:
+            world.script.release(op)
+
+        for op, issue in issues.items():
+            survivor.reaches(issue, "published")
+            for pull in world.published_once(issue, op):
+                assert pull.fork.git("rev-list", "--count", f"{pull.base}..{pull.branch}") == "1"
+        assert not doomed.running and "took over from a server" in survivor.log
+        assert len(survivor.jobs()) == len(OPS)
+        assert sum(len(world.script.starts(op)) for op in OPS) == len(OPS) + 1
+
+        pull = world.pulls("sin")[0]
+        run = world.paddle.ci.run(pull, {"Linux-CPU": fails(logs.NETWORK)})
+        until(lambda: run.attempt == 2, "the watch to go on")
+        assert 'opferry_jobs{state="published"} 6' in survivor.request("GET", "/metrics")[1]
+        assert survivor.request("GET", "/")[0] == survivor.request("GET", "/readyz")[0] == 200
+        assert not list(doomed.settings["data_dir"].rglob("*.sqlite"))
+        assert "Traceback" not in survivor.log and "a-database-password" not in survivor.log
+
+
+def test_a_server_that_loses_the_database_stops_and_its_next_start_goes_on(own_world, database):
+    world, bot = own_world, own_world.bot
+    bot.settings |= {"database_url": database.url, "failover_seconds": 6}
+    world.script.hold("sin")
+    bot.start()
+    issue = world.ask_for("sin")
+    world.script.started("sin")
+
+    database.stop()
+    assert bot.process.wait(60) == 1
+    database.start()
+    world.script.release("sin")
+    bot.start()
+
+    bot.reaches(issue, "published")
+    world.published_once(issue, "sin")

@@ -1,0 +1,23 @@
+# The kernels are the installed wheel's. A source that does not use ATen links neither framework,
+# and so builds in a moment.
+set(CMAKE_CXX_STANDARD 17)
+set(WHEEL "@WHEEL@")
+
+macro(add_program name side headers source)
+  add_executable(${name} ${source})
+  file(STRINGS ${source} USES_ATEN REGEX "gtest")
+  if("${side}" STREQUAL paddle)
+    set(compat ${headers}/paddle/phi/api/include/compat)
+    set(includes ${compat} ${compat}/torch/csrc/api/include ${WHEEL}/include ${WHEEL}/include/third_party)
+    set(libraries ${WHEEL}/base/libpaddle.so ${WHEEL}/libs/libphi_core.so ${WHEEL}/libs/libcommon.so "@LIBPYTHON@")
+    target_compile_definitions(${name} PRIVATE USE_PADDLE_API=1 PADDLE_NO_PYTHON)
+  else()
+    set(includes ${TORCH_DIR}/include)
+    set(libraries ${TORCH_DIR}/lib/libtorch_cpu.so ${TORCH_DIR}/lib/libc10.so)
+    target_compile_definitions(${name} PRIVATE USE_PADDLE_API=0)
+  endif()
+  target_include_directories(${name} PRIVATE ${includes} ${PROJECT_SOURCE_DIR})
+  if(USES_ATEN)
+    target_link_libraries(${name} gtest pthread -Wl,--no-as-needed ${libraries})
+  endif()
+endmacro()
