@@ -9,8 +9,8 @@ import typer
 
 from bot.errors import BadInput, Problem
 
-COMMANDS = ("run", "serve", "runner", "runners", "setup", "compat", "sweep", "triage", "doctor")
-"""Each is the function of that name in the module of that name."""
+COMMANDS = ("run", "serve", "runner", "runners", "setup", "compat", "sweep", "triage", "doctor", "lint-schemas")
+"""Each is the function of that name in the module of that name, with `_` for a dash."""
 
 
 def _print_version(wanted: bool) -> None:
@@ -34,7 +34,8 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_options)
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
-        app.command()(getattr(importlib.import_module(f"bot.cli.{name}"), name))
+        module = name.replace("-", "_")
+        app.command(name)(getattr(importlib.import_module(f"bot.cli.{module}"), module))
     return app
 
 

@@ -1,0 +1,47 @@
+"""`opferry lint-schemas`"""
+
+import importlib.util
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.errors import BadInput, Problem
+
+MAX_BYTES = 4 * 2**20
+# In a process of its own, as the service imports nothing of PyTorch.
+LINTER = (sys.executable, "-P", "-m", "runners.ascend.schemas")
+
+
+def lint_schemas(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as op_plugin_functions.yaml.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Check an operator YAML file against torchgen's rules for factories and random ops."""
+    text = _read(file)
+    if not importlib.util.find_spec("torchgen"):
+        raise Problem("This needs PyTorch's torchgen: install opferry's runner extra")
+    answer = json.loads(subprocess.check_output(LINTER, input=text.encode()))
+    if "error" in answer:
+        raise BadInput(f"{file}: {answer['error']}")
+    if as_json:
+        print(json.dumps(answer, indent=2))
+    for finding in () if as_json else answer["findings"]:
+        print("{}:{line}: {rule}: {message}".format(file, **finding))
+    raise typer.Exit(1 if answer["findings"] else 0)
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadInput(f"{file} is over {MAX_BYTES // 2**20} MiB")
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} is not UTF-8; save it in that encoding") from None
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}") from None

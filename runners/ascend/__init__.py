@@ -1,0 +1,1 @@
+"""Work for Ascend's torch_npu and op-plugin."""

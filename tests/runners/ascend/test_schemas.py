@@ -1,0 +1,74 @@
+from importlib.resources import files
+
+import pytest
+
+from runners.ascend.schemas import NotOperators, lint
+from tests.support.processes import opferry
+
+OPTIONS = "ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None"
+FILE = """\
+all_version: [v2.1, v2.2]
+official:
+  - func: randn_like(Tensor self) -> Tensor
+    op_api: all_version
+custom:
+  - func: npu_fine(Tensor self) -> Tensor
+    op_api: [v2.1, newest]
+
+  - func: npu_rand_like(Tensor self) -> Tensor
+"""
+
+
+def rules(func, more=""):
+    return [finding.rule for finding in lint(f"- func: {func} -> Tensor\n  {more}\n")]
+
+
+@pytest.mark.parametrize(
+    ("func", "more", "expected"),
+    [
+        ("new_thing(Tensor self)", "", ["factory"]),
+        (f"blank(int[] size, *, {OPTIONS})", "", ["factory"]),
+        (f"cast(Tensor self, *, {OPTIONS})", "", []),
+        ("a_like(Tensor self)", "dispatch: {CompositeExplicitAutograd: a_like}", []),
+        ("a_like(Tensor self)", "dispatch: {CPU: a_like}", []),
+        ("operand(Tensor self)", "", ["random"]),
+        ("attend(Tensor self, float dropout_p)", "tags: [pointwise]", ["random"]),
+        ("dropout_backward(Tensor self)", "", []),
+        ("npu::noise(Tensor self, Generator? source=None)", "", ["random"]),
+        ("noise(Tensor self, Generator? source=None)", "tags: nondeterministic_seeded", []),
+        ("fine(Tensor self)", "tags: no_such_tag", ["torchgen"]),
+        ("named(Tensor self, Dimname[1]? dim)", "", []),
+        ("own(Tensor self)", "dispatch: {AutogradPrivateUse1: own}", []),
+        ("broken(Tensor", "", ["schema"]),
+    ],
+)
+def test_the_rules_are_torchgens(func, more, expected):
+    assert rules(func, more) == expected
+
+
+def test_pytorchs_own_file_has_no_finding():
+    assert (
+        lint((files("torchgen") / "packaged/ATen/native/native_functions.yaml").read_text()) == []
+    )
+
+
+@pytest.mark.parametrize("text", ["", "a: 1", "- func: [", "\tx", "[" * 5000])
+def test_what_is_no_list_of_operators_is_refused(text):
+    with pytest.raises(NotOperators):
+        lint(text)
+
+
+def test_the_command_gives_each_findings_line_and_cure(tmp_path):
+    (tmp_path / "ops.yaml").write_bytes(("\ufeff" + FILE.replace("\n", "  \r\n")).encode())
+    (tmp_path / "fine.yaml").write_text(FILE.rpartition("  - func")[0])
+
+    done = opferry("lint-schemas", "ops.yaml", cwd=tmp_path)
+
+    factory, random = done.stdout.splitlines()
+    assert done.returncode == 1
+    assert factory.startswith("ops.yaml:9: factory:") and "Autograd: npu_rand_like`" in factory
+    assert random.startswith("ops.yaml:9: random:") and "nondeterministic_seeded" in random
+    statuses = [
+        opferry("lint-schemas", name, cwd=tmp_path).returncode for name in ("fine.yaml", "no")
+    ]
+    assert statuses == [0, 2]
