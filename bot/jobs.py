@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from handlers.intents import Issue
-from runners.protocol import Environment, OpReport, api_name, op_of
+from runners.protocol import AgentRecipe, Environment, OpReport, api_name, op_of
 
 Project = Literal["paddle", "pcat"]
 PROJECTS: tuple[Project, ...] = ("paddle", "pcat")
@@ -61,7 +61,8 @@ class Errand(Record):
     """Of those that are open. It pushes onto no other commit."""
     date: datetime.date
     seed: int | None
-    """The first job's, so that the same code gives the same patch."""
+    """Those of the code that is there, so that the same code gives the same patch."""
+    recipe: AgentRecipe | None = None
     evidence: tuple[str, ...] = ()
     reply_to: Issue | None = None
     was_full: bool = False

@@ -51,7 +51,9 @@ def _spoken(blocks: Sequence[Token]) -> Iterator[str]:
         own = before is not None and before.type == "paragraph_open" and before.level == 0
         for token in (block.children or ()) if block.type == "inline" else (block,):
             if token.type.startswith("html_"):
-                for closing in _QUOTING_TAG.findall(token.content):
+                for closing in _QUOTING_TAG.findall(
+                    re.sub("(?s)<!--.*?(?:-->|$)", "", token.content)
+                ):
                     quoted = max(quoted + (-1 if closing else 1), 0)
             elif not own:
                 continue

@@ -20,6 +20,10 @@ _ETC = (
 )
 _SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
 _PROXIES = ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+_PREFIX_PARTS = (
+    *("bin", "include", "lib", "lib64", "libexec", "pyvenv.cfg", "nvvm", "targets"),
+    "x86_64-conda-linux-gnu",
+)
 _HOME = "/tmp/home"
 
 Command = Sequence[str | Path]
@@ -45,7 +49,8 @@ def confined(
     line += ["--share-net"] * network
     line += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", _HOME]
     system = (*_SYSTEM, *(f"/etc/{name}" for name in _ETC), sys.base_prefix, *["/sys"] * gpus)
-    for path in dict.fromkeys((*system, *map(str, readable))):
+    more = (str(path) for path in readable if not any(map(path.is_relative_to, _SYSTEM)))
+    for path in dict.fromkeys((*system, *more)):
         line += ["--ro-bind-try", path, path]
     for device in Path("/dev").glob("nvidia*") if gpus else ():
         line += ["--dev-bind", str(device), str(device)]
@@ -75,12 +80,15 @@ def contained(
     return confined(command, folder, readable, gpus=gpus, variables=variables, mounts=mounts)
 
 
-def build_folders() -> list[Path]:
-    """The wheels, the compiler, and the folders that its variables name."""
+def build_folders(*programs: str) -> list[Path]:
+    """The wheels, the compiler, these programs, and the folders that its variables name."""
     named = (part for name in _SEARCH_PATHS for part in os.environ.get(name, "").split(":"))
-    compiler = Path(shutil.which("g++") or "/usr/bin/g++")
-    prefixes = (path.parent.parent for path in (compiler, compiler.resolve()))
-    folders = (*map(Path, (*site.getsitepackages(), *filter(None, named))), *prefixes)
+    found = [Path(path) for name in ("g++", *programs) if (path := shutil.which(name))]
+    prefixes = {path.parent.parent for program in found for path in (program, program.resolve())}
+    # Not the whole of a prefix, which may be ~/.local or the folder that has our settings.
+    parts = (prefix / part for prefix in sorted(prefixes) for part in _PREFIX_PARTS)
+    cmakes = (folder for prefix in sorted(prefixes) for folder in prefix.glob("share/cmake*"))
+    folders = (*cmakes, *map(Path, (*site.getsitepackages(), *filter(None, named))), *parts)
     return [path for path in folders if path.is_absolute() and not Path.home().is_relative_to(path)]
 
 

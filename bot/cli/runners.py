@@ -35,7 +35,11 @@ def runners(
     if action in (Action.ADD, Action.REVOKE) and re.fullmatch(rf"{LOCAL}(-[0-9a-f]{{12}})?", name):
         raise BadInput(f"{name} is the name of a server's own runner")
     settings = load_settings()
-    engine = open_for_server(settings.dry() if dry_run else settings)
+    settings = settings.dry() if dry_run else settings
+    engine = open_for_server(settings)
+    # With other settings than the bot's, this would be another database.
+    where = "PostgreSQL" if settings.database_url else engine.url.database
+    typer.echo(f"The runners of a {settings.mode} server, in {where}", err=True)
     store, known = RunnerStore(engine), True
     if action == Action.LIST:
         print(render("cli/runners.txt.j2", runners=store.all()), end="")

@@ -13,7 +13,7 @@ from bot.workflows import errand
 from bot.workflows.context import current, watching
 from bot.workflows.reruns import count_theirs, rerun
 from bot.workflows.steps import step
-from bot.workflows.study import sibling_of
+from bot.workflows.study import findings_on, sibling_of
 from handlers.intents import Issue, Look
 
 
@@ -123,7 +123,11 @@ async def _mendable(watch: Watch) -> bool:
     if watch.standing == "foreign":
         raise Problem(f"Someone else has pushed to `{watch.pull}`, so opferry leaves it alone.")
     snapshot = await watching().checks.snapshot(watch.pull)
-    return bool(snapshot.failures) or snapshot.pull.mergeable is False
+    findings = await findings_on(watch, snapshot)
+    faults = (
+        f.verdict in ("real", "unknown") or f.kind in ("template", "conflict") for f in findings
+    )
+    return any(faults) or snapshot.pull.mergeable is False
 
 
 @step("paddle-sides")

@@ -1,10 +1,11 @@
 """A pull request's checks, their logs and their re-runs."""
 
+import contextlib
 import datetime
 from collections.abc import Mapping
 from typing import Any, BinaryIO, NamedTuple
 
-from bot.github.client import unless_gone
+from bot.errors import Problem
 from bot.github.identities import Identities
 from bot.github.snapshots import assemble, pull_state, state_of
 from bot.watch.snapshot import Check, PullState, Snapshot
@@ -62,7 +63,8 @@ class GitHubChecks:
     async def log(self, pull: Issue, job: int, into: BinaryIO) -> bool:
         """Whether there is one: logs expire, and a lost runner leaves none."""
         async with self._identities.acting_in(pull.repository) as client:
-            with unless_gone():
+            # A log that cannot be had just now must not hold up all else. It is asked for again.
+            with contextlib.suppress(Problem):
                 async for chunk in client.download(_url(pull, f"actions/jobs/{job}/logs")):
                     into.write(chunk)
                     if into.tell() > MAX_LOG_BYTES:
@@ -147,4 +149,6 @@ def _author(run: Mapping[str, Any]) -> str | None:
 def _unrelated(run: Mapping[str, Any], ours: PullState) -> bool:
     author = _author(run)
     elsewhere = run["head_branch"] == ours.base if author is None else author != ours.author
-    return bool(elsewhere and run["head_sha"] != ours.head)
+    # The actor is whoever pushed, who need not be the author.
+    source = (run["head_repository"] or {}).get("full_name"), run["head_branch"]
+    return bool(elsewhere and source != ours.source and run["head_sha"] != ours.head)

@@ -15,6 +15,7 @@ def pull_state(pull: Item) -> PullState:
         head=pull["head"]["sha"],
         base=pull["base"]["ref"],
         author=(pull["user"] or {}).get("login", ""),
+        source=((pull["head"]["repo"] or {}).get("full_name", ""), pull["head"]["ref"]),
         mergeable=pull["mergeable"],
         merged_at=pull["merged_at"],
     )
@@ -40,7 +41,8 @@ def assemble(
 ) -> Snapshot:
     gates = {name.lower() for name in gates}
     # An edit of the description starts a new run on the same head, and the old one stays failed.
-    ordered = sorted(runs, key=lambda run: run["id"])
+    # One whose jobs were all skipped, as for a label, says nothing.
+    ordered = sorted(runs, key=lambda run: (run["conclusion"] != "skipped", run["id"]))
     latest = {(run["workflow_id"], run["event"]): run for run in ordered}.values()
     by_suite = {run["check_suite_id"]: _run(run) for run in latest}
     superseded = {run["check_suite_id"] for run in runs} - by_suite.keys()
@@ -100,6 +102,7 @@ def _silent_run(item: Item, run: Run) -> Check:
         run=None if gate else run,
         url=item["html_url"],
         gate=gate,
+        held=gate,
         ended_at=item["updated_at"],
     )
 

@@ -1,6 +1,7 @@
 """The bot's desk, as a runner on another machine reaches it."""
 
 import io
+import json
 from collections import deque
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ from bot.errors import Problem, Transient
 from runners.protocol.leases import Beat, Claim, Hardware, Lease
 
 TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=60)
+ANSWERS, FATAL = (200, 204, 410, 413), (400, 401, 409)
+"""Any other status is a proxy's, as while the bot restarts."""
 
 
 class RemoteDesk:
@@ -30,6 +33,11 @@ class RemoteDesk:
 
     async def finish(self, token: str, result: bytes) -> bool:
         status, _ = await self._post(f"leases/{token}/result", result)
+        if status == 413:
+            # If it was the bot that refused, it has ended the job, and this changes nothing.
+            error = f"A proxy refused the runner's result of {len(result)} bytes as too large."
+            small = json.dumps({"job_id": json.loads(result)["job_id"], "error": error})
+            await self._post(f"leases/{token}/result", small.encode())
         return status == 204
 
     async def release(self, token: str) -> None:
@@ -46,7 +54,7 @@ class RemoteDesk:
                 allow_redirects=False,
             ) as response:
                 status, answer = response.status, await response.read()
-            trouble = f"answered {status}" if status >= 500 or status == 429 else None
+            trouble = f"answered {status}" if status not in (*ANSWERS, *FATAL) else None
         except (aiohttp.ClientError, TimeoutError) as error:
             # Only the type: some of aiohttp's errors carry the request's headers.
             trouble = f"did not answer: {type(error).__name__}"
@@ -54,7 +62,7 @@ class RemoteDesk:
             if self._urls[0] == url:
                 self._urls.rotate(-1)
             raise Transient(f"The bot at {url} {trouble}")
-        if status not in (200, 204, 410, 413):
+        if status in FATAL:
             said = answer[:300].decode(errors="replace").strip()
             raise Problem(f"The bot at {url} answered {status}: {said}")
         return status, answer

@@ -4,6 +4,7 @@ import contextlib
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -157,8 +158,15 @@ def schema_of(settings: Settings) -> str:
 
 
 def _open_postgres(url: sa.URL, schema: str) -> sa.Engine:
-    options = {"options": f"-c search_path={schema} -c idle_in_transaction_session_timeout=30s"}
-    engine = sa.create_engine(url, pool_pre_ping=True, connect_args=options)
+    engine = sa.create_engine(url, pool_pre_ping=True)
+
+    # Not as options of the connection, which a pooler refuses.
+    @sa.event.listens_for(engine, "connect", insert=True)
+    def configure(connection: Any, _record: object) -> None:
+        connection.execute(f"SET search_path = {schema}")
+        connection.execute("SET idle_in_transaction_session_timeout = '30s'")
+        connection.commit()
+
     # One transaction at a time, as in SQLite. They are short, and the stores rely on it.
     one_at_a_time = f"SELECT pg_advisory_xact_lock(hashtext('{schema}'))"
     sa.event.listen(engine, "begin", lambda db: db.exec_driver_sql(one_at_a_time))

@@ -1,5 +1,6 @@
 """What is said about a watched pull request. A comment's first line is its marker."""
 
+import hashlib
 from collections.abc import Sequence
 
 from bot.jobs import Job
@@ -20,8 +21,9 @@ def triage_comment(head: str, findings: Sequence[Finding], plan: Plan) -> str:
 
 
 def call_for_a_person(job: Job, watch: Watch, head: str, plan: Plan) -> str:
-    """A new comment for each head, since an edit notifies nobody."""
-    return render("call.md.j2", job=job, watch=watch, head=head, plan=plan)
+    """A new comment for each head and each need, since an edit notifies nobody."""
+    need = hashlib.sha256(plan.why.encode()).hexdigest()[:8]
+    return render("call.md.j2", job=job, watch=watch, head=head, plan=plan, need=need)
 
 
 def ending(job: Job, watch: Watch, sibling: Watch | None) -> str:

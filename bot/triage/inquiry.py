@@ -31,10 +31,13 @@ class Inquiry:
     def __init__(self, github: GitHubChecks, history: FailureStore, rules: Sequence[Rule]) -> None:
         self._github, self._history, self._rules = github, history, rules
 
-    async def findings(self, pull: Issue, snapshot: Snapshot) -> list[Finding]:
+    async def findings(
+        self, pull: Issue, snapshot: Snapshot, also: Sequence[str] = ()
+    ) -> list[Finding]:
+        """`also` are files that count as changed, though another pull request changes them."""
         if not (failures := snapshot.failures):
             return []
-        changed = await self._github.changed_files(pull)
+        changed = await self._github.changed_files(pull) | frozenset(also)
         found = [await self._finding(pull, snapshot.pull, c, changed) for c in failures[:MOST_LOGS]]
         why = f"It was not read, as over {MOST_LOGS} jobs failed."
         found += (

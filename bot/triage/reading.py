@@ -1,5 +1,6 @@
 """What a log alone says of why its job failed."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ TOLERATED_STEPS = 3
 MOST_EVIDENCE = 5
 NO_CAUSE = "no-cause"
 _KEPT = 200
+_ROW = re.compile(r"\d+ - \S+ \(")
+"""Of ctest's list of failures."""
 _FAULTS: tuple[Role, ...] = ("real", "likely", "symptom")
 
 
@@ -123,7 +126,7 @@ def _explain(step: _Step) -> Reading:
     if gates and not (faults and faults[-1].line > gates[-1].line):
         return _reading("process", gates)
     if faults := faults or step.near("likely"):
-        return _reading("real", faults)
+        return _faulty(step, faults)
     if trouble := step.near("flaky"):
         return _reading("flaky", trouble)
     if doubts := step.near("unknown"):
@@ -140,6 +143,18 @@ def _explain(step: _Step) -> Reading:
     if step.failed and (purpose := step.of("check")):
         return _reading("real", purpose + step.of("failed"))
     return _reading("unknown", step.of("failed")[:1]).model_copy(update={"kind": NO_CAUSE})
+
+
+def _faulty(step: _Step, faults: Sequence[Hit]) -> Reading:
+    """A banner about the job's own retries names no test. The lines below it do."""
+    reading, banners = _reading("real", faults), [hit for hit in faults if hit.rule.retries]
+    below = (hit for hits in step.hits.values() for hit in hits)
+    named = [hit for hit in below if banners and hit.line > banners[-1].line and _ROW.match(hit.text)]
+    if not named:
+        return reading
+    others = [hit for hit in faults if not hit.rule.retries]
+    whole = _reading("real", sorted(named, key=lambda hit: hit.line) + others)
+    return whole.model_copy(update={"kind": reading.kind, "retries": reading.retries})
 
 
 def _reading(verdict: Verdict, hits: Sequence[Hit]) -> Reading:

@@ -20,6 +20,8 @@ class Finding(Judgement):
 def gate_kind(check: Check) -> str | None:
     if not check.gate:
         return None
+    if check.held:
+        return "held"
     words = f"{check.name} {check.run.name if check.run else ''}".lower().replace("/", " ").split()
     return next((kind for kind in ("template", "cla") if kind in words), "approval")
 

@@ -7,12 +7,13 @@ from typing import Literal
 
 from bot.jobs import Record
 from bot.watch.findings import Finding
-from bot.watch.records import Remedy, Standing, Watch
+from bot.watch.records import SLOWEST, Remedy, Standing, Watch
 from bot.watch.snapshot import Snapshot
 
 MOST_RERUNS = 2
 GATES = {
     "approval": "A reviewer must approve it.",
+    "held": "A maintainer must let its workflows run.",
     "cla": "The account that made its commits must sign the CLA.",
     "template": "Its author must bring the description into line with the template.",
     "conflict": "Its author must resolve the conflict with the base branch.",
@@ -33,6 +34,8 @@ class Case:
     foreign: bool = False
     busy: bool = False
     """Whether a job is at work on its op."""
+    checking: bool = False
+    """Whether that job only builds or verifies, which may take hours and stops no re-run."""
     approved_at: datetime.datetime | None = None
 
     def having(self, *verdicts: str) -> list[Finding]:
@@ -47,6 +50,8 @@ class Plan(Record):
     why: str
     act: Remedy | Literal["rerun"] | None = None
     again_at: datetime.datetime | None = None
+    deferred: bool = False
+    """Whether nothing can be mended until a job ends."""
 
 
 def ask(why: str) -> Plan:
@@ -57,9 +62,11 @@ def decide(case: Case) -> Plan:
     if case.foreign:
         why = "Someone else has pushed to this branch, so opferry no longer changes or re-runs it."
         return Plan(standing="foreign", why=why)
-    if case.busy:
-        return Plan(standing="mending", why="A runner is at work on this op.")
-    return (_mend(case) if case.watch.job else None) or _rerun_under_way(case) or _settle(case)
+    mend = _mend(case) if case.watch.job else None
+    pushes = mend is not None and mend.act in ("fix", "style", "conflict")
+    if case.busy and (pushes or not case.checking):
+        return Plan(standing="mending", why="A runner is at work on this op.", deferred=True)
+    return mend or _rerun_under_way(case) or _settle(case)
 
 
 def _mend(case: Case) -> Plan | None:
@@ -93,7 +100,8 @@ def _tried(case: Case, remedy: Remedy) -> Plan | None:
     """What follows from having tried this on this head, unless a person asks for another go."""
     here = (remedy, case.snapshot.pull.head)
     mend = next((m for m in reversed(case.watch.mends) if (m.remedy, m.head) == here), None)
-    if mend is None or case.watch.fix_asked:
+    # The same diff would be refused again, and would use up the person's request.
+    if mend is None or (case.watch.fix_asked and not (remedy == "style" and mend.failure)):
         return None
     if mend.failure:
         return ask(f"opferry could not mend it. {mend.failure}")
@@ -130,8 +138,10 @@ def _settle(case: Case) -> Plan:
         again = f" This is attempt {_attempt(case)}." if _attempt(case) > 1 else ""
         return Plan(standing="running", why=f"The checks are running.{again}")
     if waiting := case.having("waiting"):
-        if not case.having("unknown"):
-            return Plan(standing="waiting", why=waiting[0].why, again_at=waiting[0].until)
+        if not case.having("unknown", "process"):
+            # Paddle's side wakes us when it merges, unless its own watch has been stopped.
+            again_at = waiting[0].until or case.now + SLOWEST
+            return Plan(standing="waiting", why=waiting[0].why, again_at=again_at)
     elif plan := _rerun(case):
         return plan
     if case.having("unknown"):

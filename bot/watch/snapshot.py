@@ -14,6 +14,8 @@ class PullState(Record):
     head: str
     base: str
     author: str
+    source: tuple[str, str] = ("", "")
+    """The repository and the branch that it comes from."""
     mergeable: bool | None = None
     """`None` while GitHub works it out."""
     merged_at: datetime.datetime | None = None
@@ -41,10 +43,19 @@ class Check(Record):
     """The run that a re-run would start again."""
     url: str = ""
     summary: str = ""
+    held: bool = False
+    """Whether a maintainer has yet to let it start."""
     gate: bool = False
     """Whether it waits for a person, whatever its log says."""
     started_at: datetime.datetime | None = None
     ended_at: datetime.datetime | None = None
+
+
+def _fell_with(cancelled: Check, failed: Check) -> bool:
+    """A job that ran out of time is `cancelled` too, but at a moment of its own."""
+    if not (failed.run and cancelled.run == failed.run and cancelled.ended_at and failed.ended_at):
+        return False
+    return -60 <= (cancelled.ended_at - failed.ended_at).total_seconds() <= 360
 
 
 class Snapshot(Record):
@@ -55,12 +66,9 @@ class Snapshot(Record):
     @property
     def failures(self) -> list[Check]:
         """Not the jobs that were cancelled because another of their run failed."""
-        broken = {check.run for check in self.checks if check.state == "failed" and check.run}
-        return [
-            check
-            for check in self.checks
-            if check.state == "failed" or (check.state == "cancelled" and check.run not in broken)
-        ]
+        failed = [check for check in self.checks if check.state == "failed"]
+        cancelled = (check for check in self.checks if check.state == "cancelled")
+        return failed + [job for job in cancelled if not any(_fell_with(job, f) for f in failed)]
 
     @property
     def runs_finished(self) -> bool:

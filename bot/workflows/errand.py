@@ -61,9 +61,9 @@ async def admit(
         project=watch.project,
         heads=heads,
         date=earlier.date if earlier else parent.created_at.date(),
-        seed=earlier.seed if earlier else parent.report.seed,
-        # What the agent mended once, it must be told of each time that the op is written.
-        evidence=(*(earlier.evidence if earlier else ()), *evidence),
+        seed=parent.report.seed,
+        recipe=parent.report.recipe,
+        evidence=tuple(evidence),
         reply_to=reply_to,
         was_full=parent.environment is not None and parent.environment.depth == "full",
     )
@@ -102,7 +102,8 @@ async def build_from_source(job: Job) -> None:
 async def _buildable(job: Job) -> tuple[Watch, str] | None:
     context = current()
     again = job.errand is not None and job.errand.purpose == "full"
-    if again or not (context.watching and await context.board.has_runner_for(["full"])):
+    needs = ["compat", "full", *context.settings.runner_needs]
+    if again or not (context.watching and await context.board.has_runner_for(needs)):
         return None
     watch = await asyncio.to_thread(context.watches.get, job.pulls["paddle"].thread)
     state = await watching().checks.pull(job.pulls["paddle"].thread)

@@ -6,6 +6,7 @@ import hashlib
 import structlog
 
 from bot.errors import Problem
+from bot.jobs import now
 from bot.text import watching as texts
 from bot.watch.plan import Plan
 from bot.workflows.context import current
@@ -43,7 +44,7 @@ async def look_at(key: str, look: Look) -> None:
 async def _give_up(look: Look) -> None:
     """It is polled at its usual pace from here on."""
     await asyncio.to_thread(
-        current().watches.update, look.issue, woken_at=None, again_at=None, seen=None
+        current().watches.update, look.issue, looked_at=now(), again_at=None, seen=None
     )
 
 
@@ -80,7 +81,8 @@ async def _report(found: Study, plan: Plan | None) -> None:
                 "looked_at": found.at,
                 # Unless someone has asked since the study began.
                 "asked": latest.asked and not (watch.asked and plan),
-                "fix_asked": latest.fix_asked and not watch.fix_asked,
+                "fix_asked": latest.fix_asked
+                and (not watch.fix_asked or bool(plan and plan.deferred)),
             }
         ),
     )

@@ -11,9 +11,12 @@ from bot.watch.snapshot import Snapshot
 from bot.workflows.context import current, watching
 from bot.workflows.steps import step
 from handlers.intents import Look
+from runners.protocol import OpPaths
 
 LOG_TAKES = datetime.timedelta(minutes=5)
 """A job can be listed as ended before its log is there."""
+SECOND_LOOK = datetime.timedelta(seconds=5)
+"""So at the next tick."""
 
 
 class Study(Record):
@@ -44,8 +47,8 @@ async def study(look: Look) -> Study | None:
         return Study(watch=watch, at=at, snapshot=kept, digest=snapshot.digest)
     still = pull.mergeable is None and watch.conflicting and watch.head == pull.head
     watch = watch.changed(conflicting=pull.mergeable is False or still)
-    findings = await _findings(watch, snapshot)
-    plan = _with_second_look(decide(await _case(watch, snapshot, findings)), snapshot, findings)
+    findings = await findings_on(watch, snapshot)
+    plan = _with_second_look(decide(await _case(watch, snapshot, findings)), findings)
     return Study(
         watch=watch, at=at, snapshot=kept, digest=snapshot.digest, findings=findings, plan=plan
     )
@@ -64,9 +67,12 @@ async def sibling_of(watch: Watch) -> Watch | None:
     return await asyncio.to_thread(current().watches.get, others[0].thread) if others else None
 
 
-async def _findings(watch: Watch, snapshot: Snapshot) -> tuple[Finding, ...]:
-    findings = await watching().inquiry.findings(watch.pull, snapshot)
-    if findings and watch.project == "pcat" and (paddle := await sibling_of(watch)):
+async def findings_on(watch: Watch, snapshot: Snapshot) -> tuple[Finding, ...]:
+    paddle = await sibling_of(watch) if watch.project == "pcat" else None
+    # An old wheel can fail inside the very header that Paddle's side repairs.
+    also = [OpPaths.of(watch.api).header] if paddle and watch.api else []
+    findings = await watching().inquiry.findings(watch.pull, snapshot, also)
+    if findings and paddle:
         if paddle.state != "merged":  # its watch may be stopped, or behind
             state = await watching().checks.pull(paddle.pull)
             paddle = paddle.changed(state=state.state, merged_at=state.merged_at)
@@ -94,6 +100,7 @@ async def _case(watch: Watch, snapshot: Snapshot, findings: tuple[Finding, ...])
         cannot_rerun=await checks.cannot_rerun(watch.pull, pull),
         foreign=foreign,
         busy=holder is not None,
+        checking=bool(holder and holder.errand and holder.errand.purpose in ("full", "verify")),
         approved_at=await checks.approved_at(watch.pull) if gated else None,
     )
 
@@ -105,11 +112,11 @@ async def _with_outcome(mend: Mend) -> Mend:
     return mend.model_copy(update={"at": job.since, "failure": job.reason})
 
 
-def _with_second_look(plan: Plan, snapshot: Snapshot, findings: tuple[Finding, ...]) -> Plan:
+def _with_second_look(plan: Plan, findings: tuple[Finding, ...]) -> Plan:
     """For what GitHub has not worked out yet, and will send no event for."""
     checks = [finding.check for finding in findings if finding.kind == "no-log"]
     late = [c.ended_at + LOG_TAKES for c in checks if c.run and c.id and c.ended_at]
     if plan.standing == "ask" and late and max(late) > now():
         why = "A failed job's log is not there yet."
-        return Plan(standing="running", why=why, again_at=min(max(late), now() + LOG_TAKES / 5))
+        return Plan(standing="running", why=why, again_at=min(max(late), now() + SECOND_LOOK))
     return plan

@@ -12,7 +12,7 @@ from bot.jobs import PROJECTS, Errand, Job, Project
 from bot.publish.sources import sources_at
 from bot.settings import Settings
 from bot.workflows.context import current
-from bot.workflows.status import advance, try_comment
+from bot.workflows.status import announce, record, try_comment
 from bot.workflows.steps import step
 from runners.protocol import CompatJob, CompatResult, Patch, api_name
 
@@ -31,7 +31,10 @@ async def result_of(job: Job) -> CompatResult:
 @DBOS.workflow(name="run-locally", max_recovery_attempts=None)
 async def _run_workflow(job_id: str) -> dict[str, Any]:
     try:
-        job = await advance(job_id)
+        job = await record(job_id)
+        # Before there were leases, this was where a job began to run.
+        if not await DBOS.patch_async("leases"):
+            await announce(job.issue)
         result = await _run(job) if job.active else CompatResult(job_id=job_id, error="Cancelled.")
     except Problem as problem:
         result = CompatResult(job_id=job_id, error=str(problem))
@@ -45,7 +48,11 @@ async def _run(job: Job) -> CompatResult:
         asked = runner_job(job, context.settings)
         if job.errand:
             asked = asked.model_copy(update=await _for_errand(job, job.errand))
-        await asyncio.to_thread(leases.offer, asked, needs_of(asked, context.settings.runner_needs))
+        needs = needs_of(asked, context.settings.runner_needs)
+        # Only an agent can do anything with a failure's evidence.
+        if asked.feedback and await context.board.has_runner_for([*needs, "agent"]):
+            needs.append("agent")
+        await asyncio.to_thread(leases.offer, asked, needs)
     shown = await asyncio.to_thread(context.jobs.get, job.id)
     if not shown.active:  # cancelled before there was an offer to withdraw
         await asyncio.to_thread(leases.cancel, job.id)
@@ -83,7 +90,7 @@ def runner_job(job: Job, settings: Settings) -> CompatJob:
 def needs_of(job: CompatJob, configured: Sequence[str]) -> list[str]:
     needs = {"compat", *configured} - {"full"}
     needs |= {"full"} if job.depth == "full" else set()
-    return sorted(needs | ({"sandbox"} if job.paddle_sources or job.pcat_sources else set()))
+    return sorted(needs | ({"sandbox"} if job.brings_code else set()))
 
 
 async def _for_errand(job: Job, errand: Errand) -> dict[str, object]:
@@ -93,6 +100,7 @@ async def _for_errand(job: Job, errand: Errand) -> dict[str, object]:
         "date": errand.date,
         "seed": errand.seed,
         "feedback": errand.evidence,
+        "recipe": errand.recipe,
     }
     if errand.purpose == "full":
         return changes | {"depth": "full"}  # that builds whole checkouts, so the runner's own

@@ -10,7 +10,7 @@ from functools import partial
 from runners.compat.aten import Op
 from runners.compat.author.code import Code
 from runners.compat.author.proposals import Proposal, propose
-from runners.compat.author.recipes import BadRecipe
+from runners.compat.author.recipes import BadRecipe, read_recipe
 from runners.compat.author.search import Quest, remembered, search
 from runners.compat.bench import Bench
 from runners.compat.emit.headers import includes, with_ops
@@ -26,6 +26,7 @@ from runners.compat.verify.verifier import Hearing, Verdict, judge, smallest
 from runners.compat.work import Work
 from runners.compat.workers import LARGEST_BATCH, Broke, Workers, results
 from runners.machine import Machine
+from runners.protocol import AgentRecipe
 from runners.protocol.paths import FUNCTIONS, SUPPORT, TENSOR_BODY, OpPaths
 
 ROUNDS = 3
@@ -42,6 +43,7 @@ class Campaign:
     seed: int
     progress: Callable[[str], None]
     works: dict[Op, Work] = field(default_factory=dict)
+    given: dict[Op, AgentRecipe] = field(default_factory=dict)
 
     def carry(self, ops: Sequence[Op]) -> None:
         """Bring each of these to a status, with the ops that they need."""
@@ -93,9 +95,14 @@ class Campaign:
             work.end("unsupported", reason)
             return work
         try:
-            work.proposal = propose(
-                op, self.bench.toolchain.wheel_include, self.machine.recipes_dir
-            )
+            if recipe := self.given.get(op):
+                file = self.bench.scratch() / f"{op.name}.cc"
+                file.write_text(recipe.text, encoding="utf-8")
+                work.proposal = Proposal.of(op, read_recipe(op, file, recipe.author))
+                work.recipe = recipe
+            else:
+                include = self.bench.toolchain.wheel_include
+                work.proposal = propose(op, include, self.machine.recipes_dir)
         except BadRecipe as error:
             work.end("failed", str(error))
         return work

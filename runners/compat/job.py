@@ -31,7 +31,7 @@ def run_compat(
     out_dir: Path | None = None,
     log: Callable[[str], None] = lambda line: None,
 ) -> CompatResult:
-    if job.paddle_sources or job.pcat_sources:
+    if job.brings_code:
         require_sandbox("Code that opferry did not generate")
     progress("Looking up " + ", ".join(job.ops[:5]) + (", ..." if job.ops[5:] else ""))
     named = {name: find_op(op_of(name)) for name in job.ops}
@@ -46,6 +46,7 @@ def run_compat(
             progress("Preparing libtorch and Paddle (a minute, the first time)")
             prepare(bench, base.paddle)
         campaign = Campaign(base, machine, bench, workers, job.date, seed, progress)
+        campaign.given = dict.fromkeys(ops[:1], job.recipe) if job.recipe else {}
         campaign.carry(ops)
         agent = bool(machine.agent_command and job.agent)
         for op in ops if agent else ():
@@ -58,7 +59,7 @@ def run_compat(
         wanted = _wanted(campaign, ops)
         error = _clash(bench, campaign.tree(wanted)) if _some_left_out(campaign, wanted) else None
     trees = _patched(campaign, wanted)
-    on_gpu = any("cuda" in work.later for work in works)
+    on_gpu = any(work.later.get("cuda") in ("passed", "failed") for work in works)
     ran_on = {"depth": "full" if built else "overlay", "device": f"cpu, {gpu}" if on_gpu else "cpu"}
     shown = [work for work in works if work.op in ops or work.lost or work in wanted]
     faults = kernel_faults(toolchain, [work.op.name for work in shown if work.code or work.lost])

@@ -8,7 +8,7 @@ from runners.compat.author.proposals import Proposal
 from runners.compat.emit.record import Record
 from runners.compat.verify.trial import Trial
 from runners.compat.verify.verifier import Verdict
-from runners.protocol import CHECKS, CheckState, KernelFault, OpReport, Status
+from runners.protocol import CHECKS, AgentRecipe, CheckState, KernelFault, OpReport, Status
 
 PARTIAL = (
     "It is random, so its dtype, shape, range, errors and distribution were judged, and not its "
@@ -35,6 +35,7 @@ class Work:
     status: Status | None = None
     reason: str | None = None
     code: Code | None = None
+    recipe: AgentRecipe | None = None
     refuting: tuple[Trial, ...] = ()
     """What earlier code failed, beyond the known cases."""
     verdict: Verdict | None = None
@@ -78,6 +79,7 @@ class Work:
             earlier=self.earlier,
             change=("repair" if self.before else "add") if code else None,
             author=tried.author if tried and self.status != "already-compatible" else None,
+            recipe=self.recipe if code else None,
             adaptations=(*(note.english for note in code.notes), *amended) if code else (),
             signatures=tuple(map(str, self.op.entries)),
             cases=latest.cases if latest else {},

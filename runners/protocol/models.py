@@ -48,6 +48,13 @@ class Sources(Message):
     files: dict[Annotated[str, AfterValidator(_inside)], bytes]
 
 
+class AgentRecipe(Message):
+    """What a coding agent wrote. It goes with later jobs, so that they judge the same code."""
+
+    author: str
+    text: str
+
+
 class CompatJob(Message):
     """Write or repair these ops."""
 
@@ -67,11 +74,18 @@ class CompatJob(Message):
     paddle_sources: Sources | None = None
     pcat_sources: Sources | None = None
     """What to start from, in the place of the runner's checkouts."""
+    recipe: AgentRecipe | None = None
+    """For the first op, in the place of its usual author's code."""
     feedback: tuple[str, ...] = ()
     """How earlier code failed in CI. The coding agent is asked even if that code passes here."""
     agent: bool = True
     """Whether the coding agent may be asked at all."""
     depth: Literal["overlay", "full"] = "overlay"
+
+    @property
+    def brings_code(self) -> bool:
+        """Such a job runs only in a sandbox."""
+        return bool(self.paddle_sources or self.pcat_sources or self.recipe)
 
 
 class Progress(Message):
@@ -101,6 +115,7 @@ class OpReport(Message):
     change: Literal["add", "repair"] | None = None
     """What the patches do to this op; `None` when they leave it alone."""
     author: str | None = None
+    recipe: AgentRecipe | None = None
     adaptations: tuple[str, ...] = ()
     """What the code adds to the Paddle kernel, a sentence each."""
     signatures: tuple[str, ...] = ()

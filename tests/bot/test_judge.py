@@ -27,9 +27,8 @@ def seen(text, author="someone"):
     return Sighting(author=author, reading=read(text), **where)
 
 
-def verdict(text, retries=None, **facts):
-    reading = read(text).model_copy(update={"retries": retries})
-    return judge(Facts(reading, CHANGED, **facts)).verdict
+def verdict(text, **facts):
+    return judge(Facts(read(text), CHANGED, **facts)).verdict
 
 
 @pytest.mark.parametrize(
@@ -84,9 +83,12 @@ def test_earlier_attempts_on_the_commit_count():
 def test_the_jobs_own_retries_raise_the_bar():
     one, two = [seen(THEIRS)] * 2, [seen(THEIRS), seen(THEIRS, "another")]
 
-    assert verdict(THEIRS, "failed", elsewhere=one) == "real"
-    assert verdict(THEIRS, "failed", elsewhere=two) == "flaky"
-    assert verdict(THEIRS, "skipped", elsewhere=two) == "real"
+    row, summary = "\t633 - test_conv2d_op (Failed)", "Summary Failed Tests... "
+
+    assert verdict(logs.log(summary, row), elsewhere=one) == "real"
+    assert verdict(logs.log(summary, row), elsewhere=two) == "flaky"
+    assert verdict(logs.log(summary, row, " 7 - test_pool (SEGFAULT)"), elsewhere=two) == "real"
+    assert verdict(logs.log("so no unit test retry!!!", row), elsewhere=two) == "real"
 
 
 def test_a_gate_is_one_by_its_name_unless_the_network_failed():

@@ -75,7 +75,7 @@ def test_the_runners_folders_are_made_absolute(tmp_path, monkeypatch):
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (b'pcat_base = "--force"', "pcat_base: write it like"),
         (b'paddle_repository = "Paddle"', "paddle_repository: write it like owner/name"),
-        (b"runner_slots = 0", "runner_slots"),
+        (b"runner_slots = -1", "runner_slots"),
         (b'runner_command = "it\'s"', "runner_command"),
         (b'github_url = "https://user:hunter2@example.invalid"', "leave the user and password out"),
         (b'machine_token = "hunter2"', "lack app_id and app_private_key_file"),

@@ -14,6 +14,7 @@ from handlers.slash import commands_in
         "Thanks!\r\n  /COMPAT `at::abs`, `sin`\r\nMore later.",
         "／compat\u3000at：：abs，sin",
         "/compat\u00a0at :: abs\tsin\u200b",
+        "<!-- put logs in a <pre> block -->\n\n/compat at::abs sin",
         "> quoted\n\n/compat at::abs sin <!-- a note -->",
         "```\ncode\n```\n/compat at::abs sin\n---",
         "/compat at::abs sin\n/compat at::abs sin",

@@ -3,8 +3,14 @@
 import json
 import signal
 
+import aiohttp
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
+from bot.errors import Transient
+from bot.runner.remote import RemoteDesk
+from runners.protocol.leases import Hardware
 from runners.protocol.paths import TENSOR_BODY
 from tests.standin.ci import fails
 from tests.standin.server import Mishap
@@ -180,7 +186,7 @@ def test_a_runner_for_the_full_depth_marks_the_drafts_ready(own_world, tmp_path)
         assert not (paddle.draft or pcat.draft) and "Depth: `full`" in paddle.body
 
         # New code is a draft again, until it has been built too.
-        world.script.write("sin", version=2)
+        world.script.write("sin", learns=1)
         world.paddle.ci.run(paddle, {"Linux-CPU": fails(logs.compile_error("ops/sin.h"))})
         drafts = []
         for _ in range(2):
@@ -188,3 +194,23 @@ def test_a_runner_for_the_full_depth_marks_the_drafts_ready(own_world, tmp_path)
         world.bot.hears(paddle.changed())
         assert world.bot.reaches(issue, "published", job=3)["errand"]["purpose"] == "full"
         assert drafts == [False, True] and not paddle.draft
+        built = world.script.starts("sin")[-1]["assignment"]["job"]
+        assert (built["recipe"]["text"], built["feedback"]) == ("2", []), (
+            "the mend is what is built"
+        )
+
+
+async def test_a_proxys_own_answers_do_not_end_a_runner():
+    heard = []
+
+    async def proxy(request):
+        heard.append(await request.read())
+        return web.Response(status=404 if "claim" in request.path else 413)
+
+    async with RawTestServer(proxy) as server, aiohttp.ClientSession() as session:
+        desk = RemoteDesk(session, [str(server.make_url(""))], "token")
+        with pytest.raises(Transient):
+            await desk.claim(Hardware())
+        await desk.finish("a-lease", b'{"job_id": "j"}')
+
+    assert "A proxy refused" in json.loads(heard[-1])["error"]

@@ -4,6 +4,8 @@ import importlib.util
 import re
 from pathlib import Path
 
+import pytest
+
 from runners.protocol import OpPaths
 from runners.protocol.paths import CMAKE_LISTS, COMPAT
 from tests.support.processes import opferry
@@ -49,6 +51,7 @@ def test_a_signed_webhook_takes_abs_to_two_pull_requests(tmp_path):
         assert world.paddle.mergeable(paddle)
 
 
+@pytest.mark.long
 def test_a_dry_run_takes_abs_to_two_pull_requests(tmp_path):
     done = opferry("run", "compat:at::abs", cwd=tmp_path)
 

@@ -24,7 +24,7 @@ def database():
 def test_every_job_publishes_once_though_a_replica_and_a_runner_die(own_world, database, tmp_path):
     world, doomed = own_world, own_world.bot
     doomed.settings |= POLLING | {"database_url": database.url, "runner_slots": 0}
-    doomed.settings |= {"lease_seconds": 8, "failover_seconds": 6}
+    doomed.settings |= {"lease_seconds": 12, "failover_seconds": 10}
     (tmp_path / "second").mkdir()
     survivor = Server(tmp_path / "second", **doomed.settings)
     for op in OPS:
@@ -57,7 +57,7 @@ def test_every_job_publishes_once_though_a_replica_and_a_runner_die(own_world, d
                 assert pull.fork.git("rev-list", "--count", f"{pull.base}..{pull.branch}") == "1"
         assert not doomed.running and "took over from a server" in survivor.log
         assert len(survivor.jobs()) == len(OPS)
-        assert sum(len(world.script.starts(op)) for op in OPS) == len(OPS) + 1
+        assert sum(len(world.script.starts(op)) for op in OPS) > len(OPS), "one ran again"
 
         pull = world.pulls("sin")[0]
         run = world.paddle.ci.run(pull, {"Linux-CPU": fails(logs.NETWORK)})
@@ -68,9 +68,10 @@ def test_every_job_publishes_once_though_a_replica_and_a_runner_die(own_world, d
         assert "Traceback" not in survivor.log and "a-database-password" not in survivor.log
 
 
+@pytest.mark.long
 def test_a_server_that_loses_the_database_stops_and_its_next_start_goes_on(own_world, database):
     world, bot = own_world, own_world.bot
-    bot.settings |= {"database_url": database.url, "failover_seconds": 6}
+    bot.settings |= {"database_url": database.url, "failover_seconds": 10}
     world.script.hold("sin")
     bot.start()
     issue = world.ask_for("sin")

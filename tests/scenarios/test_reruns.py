@@ -2,7 +2,7 @@
 
 from tests.standin.ci import PASSES, RUNNING, fails
 from tests.standin.server import Mishap
-from tests.standin.state import Refusal
+from tests.standin.state import Refusal, timestamp
 from tests.support import logs
 from tests.support.processes import until
 from tests.support.world import POLLING
@@ -166,7 +166,7 @@ def test_a_run_that_never_started_and_a_failed_status_are_seen(polling):
 
     comment = polling.tells(pull.thread, "`jenkins`: unknown")
 
-    assert "`CI`: process (approval)" in comment
+    assert "`CI`: process (held)" in comment
 
 
 def test_the_authors_own_rerun_comment_is_counted_and_not_answered(polling):
@@ -179,3 +179,27 @@ def test_the_authors_own_rerun_comment_is_counted_and_not_answered(polling):
 
     comment = polling.tells(pull.thread, "has not started yet")
     assert polling.replies(pull.thread) == [comment]
+
+
+def test_a_job_that_ran_out_of_time_is_not_hidden_by_a_flaky_one(polling):
+    issue, pull, _ = polling.publishes("sqrt")
+    run = polling.paddle.ci.run(pull, FLAKY | {"Slow": RUNNING})
+    run.jobs[1].at, run.jobs[1].conclusion = timestamp(-3600), "cancelled"
+
+    polling.tells(issue, "a maintainer must look at it")
+
+    assert reruns(polling, pull) == []
+
+
+def test_a_skipped_run_hides_no_failure_and_a_branch_is_no_witness_for_itself(polling):
+    pull = watched(polling, polling.paddle, "skipped")
+    failure = {"Linux-DCU": fails(logs.failed_test("test_pool2d_op"))}
+    polling.paddle.ci.run_elsewhere(
+        failure, by="a-reviewer", branch="skipped"
+    ).fork = pull.fork.name
+
+    polling.paddle.ci.run(pull, failure)
+    polling.paddle.ci.run(pull, {}, ends_as="skipped")
+
+    polling.polls()
+    polling.tells(pull.thread, "`Linux-DCU`: real")

@@ -100,6 +100,7 @@ def test_it_starts_jobs_under_the_cap_and_leaves_alone_what_it_should(own_world)
     assert "Traceback" not in world.bot.log
 
 
+@pytest.mark.long
 def test_a_sweep_survives_a_crash_at_each_stage_and_repeats_nothing(own_world):
     world, bot = own_world, own_world.bot
     world.script.write("sweep", ops=missing("cos", "sin"))

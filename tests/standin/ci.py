@@ -36,6 +36,7 @@ class Run:
     jobs: list = field(default_factory=list)
     """Of every attempt."""
     attempt: int = 1
+    fork: str = "someone/fork"
     ends_as: str | None = None
     """For a run with no jobs."""
     id: int = field(default_factory=lambda: next(ids))

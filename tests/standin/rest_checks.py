@@ -34,6 +34,7 @@ def _runs(call, runs):
             "check_suite_id": run.suite,
             "head_sha": run.sha,
             "head_branch": run.branch,
+            "head_repository": {"full_name": run.fork},
             "event": run.event,
             "actor": {"login": run.actor},
             "run_attempt": run.attempt,
@@ -57,6 +58,7 @@ def _find_job(call, key):
 def pull(call):
     found, repository = call.pull, call.repository
     head = {"ref": found.branch, "sha": repository.head(found)}
+    head["repo"] = {"full_name": (found.fork or repository).name}
     merged_at = (found.merged_at or timestamp()) if found.merged else None
     more = {
         "node_id": f"{repository.name}#{found.number}",

@@ -5,6 +5,7 @@ import itertools
 import os
 import subprocess
 import tempfile
+import threading
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ GIT_ENVIRONMENT = {
     "GIT_CONFIG_NOSYSTEM": "1",
 }
 ids = itertools.count(1000)
+_fetching = threading.Lock()
 
 
 class Refusal(Exception):
@@ -251,5 +253,6 @@ class Repository:
 
     def _head(self, pull):
         ref = f"refs/pull/{pull.number}/head"
-        self.git("fetch", "--quiet", pull.fork.folder, f"+{pull.branch}:{ref}")
+        with _fetching:  # a story and the server may both ask
+            self.git("fetch", "--quiet", pull.fork.folder, f"+{pull.branch}:{ref}")
         return ref

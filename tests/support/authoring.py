@@ -33,8 +33,10 @@ def _with_usual_stores(op, code):
     return replace(code, bodies={**code.bodies, **{f: store_bodies(o, f)[0] for o, f in lacking}})
 
 
-def run_job(machine, *ops, out=None, feedback=(), **settings):
-    job = CompatJob(id="job", ops=ops, date=datetime.date(2026, 7, 1), seed=7, feedback=feedback)
+def run_job(machine, *ops, out=None, feedback=(), recipe=None, **settings):
+    job = CompatJob(
+        id="job", ops=ops, date=datetime.date(2026, 7, 1), seed=7, feedback=feedback, recipe=recipe
+    )
     return run_compat(job, machine.model_copy(update=settings), lambda message: None, out)
 
 

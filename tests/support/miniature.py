@@ -61,7 +61,7 @@ def checkouts(folder):
     pcat = {
         "test/OldTest.cpp": pcat_test("old.h", "kShown", 1),
         "test/DifferentTest.cpp": pcat_test("old.h", "kShown", 7),
-        "test/UnbuiltTest.cpp": pcat_test("absent.h", 1, 1),
+        "test/BrokenTest.cpp": pcat_test("absent.h", 1, 1),
     }
     roots = {
         "paddle_root": commit(

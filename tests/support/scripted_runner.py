@@ -82,7 +82,11 @@ def report_on(name, job, changes):
 def result_for(job, script):
     """`also` has the changes to the reports of the ops that come first, by name."""
     reports = [report_on(name, job, fields) for name, fields in script.get("also", {}).items()]
-    reports += [report_on(job.ops[0], job, script.get("report", {}))]
+    version, learnt = int(job.recipe.text) if job.recipe else script.get("version", 1), {}
+    if script.get("learns"):
+        version += bool(job.feedback)
+        learnt = {"recipe": {"author": "agent (scripted)", "text": str(version)}}
+    reports += [report_on(job.ops[0], job, learnt | script.get("report", {}))]
     patched = reports[-1].status in ("verified", "partial")
     sent = job.paddle_sources
     base = {path: data.decode() for path, data in sent.files.items()} if sent else PADDLE_FILES
@@ -91,7 +95,6 @@ def result_for(job, script):
         if report.change:
             paths = OpPaths(report.name.removeprefix("at::"))
             paddle[FUNCTIONS] += f"#include <ATen/ops/{paths.op}.h>\n"
-            version = script.get("version", 1) + script.get("learns", 0) * len(job.feedback)
             paddle[paths.header] = script.get("header", f"// at::{paths.op}, version {version}\n")
             pcat |= {paths.pcat_tests[0]: "// the test\n", paths.documents[0]: "# The document\n"}
     return CompatResult(

@@ -14,6 +14,7 @@ from runners.compat.emit.support import with_support
 from runners.compat.tree import Tree
 from runners.compat.verify.seeded import beyond_reach
 from runners.compat.work import Work
+from runners.protocol import AgentRecipe
 from runners.protocol.paths import COMPAT, SUPPORT
 from runners.sandbox import confined, require_sandbox
 
@@ -31,7 +32,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
         return
     require_sandbox("A coding agent")
     author = f"agent ({Path(machine.agent_command[0]).name})"
-    seconds, recipe = machine.agent_minutes * 60, ""
+    seconds, recipe = machine.agent_minutes * 60, work.recipe.text if work.recipe else ""
     for number in range(1, machine.agent_rounds + 1):
         campaign.progress(f"{op.api}: the coding agent's round {number} of {machine.agent_rounds}")
         folder, started = campaign.bench.scratch(), time.monotonic()
@@ -46,7 +47,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
         else:
             # It has read cases that the last seed drew.
             work.proposal, work.refuting, work.seed = Proposal.of(op, code), (), work.seed + 1
-            work.code = None
+            work.code, work.recipe = None, AgentRecipe(author=author, text=recipe)
             work.reopen()
             campaign.carry([op])
         if not work.lost or seconds <= 0:

@@ -28,6 +28,11 @@ _INSTALLED = (
     'case $root in "${0%/bin/*}"/*) ;; *) echo "paddle is imported from $root"; exit 1;; esac;'
     'for path; do cmp "$path" "$root/include/$path"; done'
 )
+_REMOVE_LONE = (
+    "for file in build/paddle/paddle_* build/torch/torch_*; do key=${file#build/*/*_};"
+    '[ -e "build/paddle/paddle_$key" ] && [ -e "build/torch/torch_$key" ] ||'
+    '{ rm "$file" 2>/dev/null && echo "$key"; }; done'
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,10 @@ class FullLoop:
         self._progress("Building PCAT as it is")
         where = (f"-DTORCH_DIR={shop.torch_dir}", f"-DPython3_EXECUTABLE={shop.python}")
         shop.must([*configure, *where], shop.pcat, network=True)
-        _, results, _ = self._pcat_results(network=True)
+        made, results, _ = self._pcat_results(network=True)
+        if not any(results.values()):
+            # Kept, this would be blamed on every later job, which has no network to mend it with.
+            raise MachineError(f"No PCAT test matches, before any change:\n{made.tail()}")
         cache.remember("full", "baseline", (key, Baseline(tests, results)))
         return Baseline(tests, results)
 
@@ -186,10 +194,16 @@ class FullLoop:
         # The script runs whatever it finds, an earlier job's programs included.
         shop.run(["sh", "-c", "rm -f build/paddle/paddle_* build/torch/torch_*"], shop.pcat)
         built = shop.run([*self._ninja, "-k0"], shop.pcat / "build", network=network)
+        # The script dies at the first test that only one framework has, such as one for CUDA.
+        lone = shop.run(["sh", "-c", _REMOVE_LONE], shop.pcat).output.split()
         # Its one fixed folder is in the sandbox's own /tmp, where no other run can meet it.
         compared = shop.run(["bash", "test/result_cmp.sh", "./build/"], shop.pcat)
         results = outputs.comparisons(compared.output)
-        return built, results | dict.fromkeys(outputs.unbuilt(built.output), False), compared.output
+        return (
+            built,
+            results | dict.fromkeys([*lone, *outputs.unbuilt(built.output)], False),
+            compared.output,
+        )
 
     def _run_alone(self, program: str) -> None:
         """The script ignores exit codes, so two programs that crash alike would match."""

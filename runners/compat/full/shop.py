@@ -16,6 +16,7 @@ from runners.machine import Machine, MachineError
 from runners.protocol import Patch
 from runners.sandbox import Command, build_folders, confined
 
+TOOLS = ("cmake", "ninja", "ccache", "nvcc", "patchelf", "git")
 KEPT_LINES = 200_000
 # The checkout may be another user's.
 _GIT = {"GIT_CONFIG_GLOBAL": "/tmp/home/.gitconfig"}
@@ -59,7 +60,7 @@ class Shop:
             "PATH": f"{self.python.parent}:{os.environ.get('PATH', os.defpath)}",
             "CCACHE_DIR": str(self.folder / "ccache"),
         }
-        readable = (*build_folders(), self.torch_dir, *reading)
+        readable = (*build_folders(*TOOLS), self.torch_dir, *reading)
         line = confined(
             ["env", f"--chdir={cwd}", *command],
             self.folder,

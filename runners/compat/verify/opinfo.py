@@ -34,6 +34,8 @@ class _NoSuchCall(Exception):
 
 def opinfo_drafts(op: Op) -> Iterator[tuple[Overload, Draft]]:
     torch.set_num_threads(1)
+    # This fills new memory. The gaps in a strided sample would else differ from run to run.
+    torch._C._set_deterministic_algorithms(True, warn_only=True)
     with warnings.catch_warnings(action="ignore"):
         torch.manual_seed(0)
         for info in op_db:

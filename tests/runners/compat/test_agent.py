@@ -135,7 +135,10 @@ def test_the_brief_has_what_an_author_needs(toolchain, tmp_path):
     assert "- `roll(const Tensor& x, const IntArray& shifts" in text
 
 
-def test_a_failure_in_ci_goes_to_the_agent_though_the_code_passes_here(with_agent, tmp_path):
+@pytest.mark.long
+def test_a_failure_in_ci_goes_to_the_agent_whose_recipe_needs_no_agent_later(
+    with_agent, machine, tmp_path
+):
     recipes = tmp_path / "recipes"
     recipes.mkdir()
     (recipes / f"{OP}.cc").write_text("// Nothing.\n// 无\n// == *\nreturn self;")
@@ -146,3 +149,5 @@ write("const at::Tensor& heard = self;\\nreturn heard;" if "C2065" in brief else
 
     assert_passed(result.ops[0])
     assert "return heard;" in result.paddle.diff
+    later = run_job(machine, OP, recipes_dir=recipes, recipe=result.ops[0].recipe)
+    assert (later.paddle, later.ops[0].author) == (result.paddle, "agent (scripted)")

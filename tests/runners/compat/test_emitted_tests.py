@@ -82,5 +82,5 @@ def test_two_tests_that_print_nothing_do_not_match(faults):
 
 
 def test_a_crash_fails_its_own_test_and_no_other(faults):
-    assert "exit code -6" in faults["crash.cc"][0]
+    assert "exit code 134" in faults["crash.cc"][0]
     assert faults["right.cc"] == []

@@ -18,7 +18,7 @@ NEW_HEADER, GTEST, PCAT_TEST = (
     "test/cpp/compat/ATen_new_test.cc",
     "test/NewTest.cpp",
 )
-EARLIER = ("ctest: ATen_broken_test", "result_cmp: DifferentTest", "result_cmp: UnbuiltTest")
+EARLIER = ("ctest: ATen_broken_test", "result_cmp: BrokenTest", "result_cmp: DifferentTest")
 
 
 class Miniature:

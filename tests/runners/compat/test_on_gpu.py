@@ -3,7 +3,8 @@
 import pytest
 
 from runners.compat import job
-from runners.compat.on_gpu import judge_on
+from runners.compat.aten import find_op
+from runners.compat.on_gpu import _takes_a_tensor, judge_on
 from runners.machine import MachineError
 from runners.protocol import OpPaths
 from tests.support.authoring import run_job
@@ -50,3 +51,12 @@ def test_a_gpu_that_cannot_be_used_is_never_claimed(machine, monkeypatch):
 
     with pytest.raises(MachineError, match="host process ended"):
         run_job(machine, "abs")
+
+
+def test_no_factory_counts_as_run_on_the_device():
+    assert [_takes_a_tensor(find_op(name)) for name in ("zeros", "arange", "cat", "copy")] == [
+        False,
+        False,
+        True,
+        True,
+    ]

@@ -1,12 +1,12 @@
-# Prints what PCAT's script does. Like it, this ignores exit codes and uses one fixed folder.
+# Prints what PCAT's script does. Like it, this ignores exit codes, uses one fixed folder, and dies
+# at a test that only one framework has.
 out=/tmp/paddle_cpp_api_test
 mkdir -p $out
 status=0
 for key in $(ls "$1"/paddle "$1"/torch | sed -En 's/^(paddle|torch)_//p' | sort -u); do
     if ! [ -x "$1/paddle/paddle_$key" ] || ! [ -x "$1/torch/torch_$key" ]; then
-        echo "MISSING EXECUTABLE: key=$key, paddle=N/A, torch=N/A"
-        status=1
-        continue
+        echo "unbound variable" >&2
+        exit 1
     fi
     "$1/paddle/paddle_$key"
     "$1/torch/torch_$key"
