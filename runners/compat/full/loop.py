@@ -126,9 +126,9 @@ class FullLoop:
         where = (f"-DTORCH_DIR={shop.torch_dir}", f"-DPython3_EXECUTABLE={shop.python}")
         shop.must([*configure, *where], shop.pcat, network=True)
         made, results, _ = self._pcat_results(network=True)
-        if not any(results.values()):
+        if not results:
             # Kept, this would be blamed on every later job, which has no network to mend it with.
-            raise MachineError(f"No PCAT test matches, before any change:\n{made.tail()}")
+            raise MachineError(f"PCAT builds no test, before any change:\n{made.tail()}")
         cache.remember("full", "baseline", (key, Baseline(tests, results)))
         return Baseline(tests, results)
 
