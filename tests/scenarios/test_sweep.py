@@ -160,7 +160,7 @@ def test_a_failed_sweep_is_logged_and_the_next_runs_until_it_is_turned_off(own_w
 
     assert world.bot.stop() == 0
     world.bot.start()
-    assert world.rows("workflows", "* FROM workflow_schedules") == []
+    assert world.rows("workflows", "schedule_name FROM workflow_schedules") == [("poll",)]
 
 
 @pytest.mark.long
