@@ -9,7 +9,18 @@ import typer
 
 from bot.errors import BadInput, Problem
 
-COMMANDS = ("run", "serve", "runner", "runners", "setup", "compat", "sweep", "triage", "doctor", "lint-schemas")
+COMMANDS = (
+    "run",
+    "serve",
+    "runner",
+    "runners",
+    "setup",
+    "compat",
+    "sweep",
+    "triage",
+    "doctor",
+    "lint-schemas",
+)
 """Each is the function of that name in the module of that name, with `_` for a dash."""
 
 

@@ -149,7 +149,9 @@ def _faulty(step: _Step, faults: Sequence[Hit]) -> Reading:
     """A banner about the job's own retries names no test. The lines below it do."""
     reading, banners = _reading("real", faults), [hit for hit in faults if hit.rule.retries]
     below = (hit for hits in step.hits.values() for hit in hits)
-    named = [hit for hit in below if banners and hit.line > banners[-1].line and _ROW.match(hit.text)]
+    named = [
+        hit for hit in below if banners and hit.line > banners[-1].line and _ROW.match(hit.text)
+    ]
     if not named:
         return reading
     others = [hit for hit in faults if not hit.rule.retries]
