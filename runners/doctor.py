@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from runners.machine import Machine, MachineError
 from runners.protocol.paths import TENSOR_BODY
 
+OLDEST_CLANG = 17
 RUNNER_MODULES = (
     "torch",
     "paddle",
@@ -39,10 +40,8 @@ def libpython() -> Path:
 
 def examine(machine: Machine) -> list[Finding]:
     """Everything that a compat job needs."""
-    absent = [name for name in RUNNER_MODULES if importlib.util.find_spec(name) is None]
-    extra = "run `make setup`, or `pip install '.[runner]'` in the opferry checkout"
     return [
-        Finding(name="the runner extra", ok=not absent, cure=extra),
+        runner_extra(),
         Finding(name="git", ok=bool(shutil.which("git")), cure="apt-get install git"),
         Finding(name="g++", ok=bool(shutil.which("g++")), cure="apt-get install g++"),
         Finding(name="GoogleTest", ok=_has_gtest(), cure="apt-get install libgtest-dev"),
@@ -57,8 +56,38 @@ def examine(machine: Machine) -> list[Finding]:
     ]
 
 
+def examine_for_ports() -> list[Finding]:
+    headers = Path(sysconfig.get_path("include"), "Python.h")
+    return [
+        runner_extra(),
+        Finding(name=f"clang {OLDEST_CLANG} or later", ok=bool(clang()), cure="apt-get install clang-19"),
+        Finding(name="Python's headers", ok=headers.exists(), cure="apt-get install python3-dev"),
+    ]
+
+
+def runner_extra() -> Finding:
+    absent = [name for name in RUNNER_MODULES if importlib.util.find_spec(name) is None]
+    cure = "run `make setup`, or `pip install '.[runner]'` in the opferry checkout"
+    return Finding(name="the runner extra", ok=not absent, cure=cure)
+
+
+def clang() -> str | None:
+    """The newest one. Debian puts the release in the name."""
+    for name in (*(f"clang++-{release}" for release in range(30, OLDEST_CLANG - 1, -1)), "clang++"):
+        if program := shutil.which(name):
+            printed = subprocess.run([program, "-dumpversion"], capture_output=True, text=True)
+            release = printed.stdout.partition(".")[0]
+            if release.isdigit() and int(release) >= OLDEST_CLANG:
+                return name
+    return None
+
+
 def require_runner(machine: Machine) -> None:
-    lacks = [f"{item.name}: {item.cure}" for item in examine(machine) if not item.ok]
+    require(examine(machine))
+
+
+def require(findings: list[Finding]) -> None:
+    lacks = [f"{item.name}: {item.cure}" for item in findings if not item.ok]
     if lacks:
         raise MachineError("This machine lacks " + "; ".join(lacks))
 

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from runners.doctor import examine
+from runners.doctor import examine, examine_for_ports
 from runners.machine import Machine
 from runners.protocol.leases import Hardware
 from runners.sandbox import sandbox_fault
@@ -28,6 +28,7 @@ def detect(machine: Machine) -> Hardware:
         "cuda": builds and bool(cuda_device(machine)),
         "full": builds and sandbox and machine.full_depth,
         "agent": builds and sandbox and bool(machine.agent_command),
+        "port": bool(machine.pytorch_root) and all(item.ok for item in examine_for_ports()),
         "ascend": bool(found_npus) and "bisheng" in tools,
     }
     return Hardware(
@@ -55,6 +56,14 @@ def npus() -> tuple[str, ...]:
     return tuple(name[:200] for name in rows)[:64]
 
 
+def cann_version() -> str | None:
+    home = Path(os.environ.get("ASCEND_HOME_PATH") or CANN_HOME)
+    for file in home.glob("*/ascend_toolkit_install.info"):
+        if version := re.search(r"(?m)^version=(\S+)", file.read_text(errors="replace")):
+            return version[1][:50]
+    return None
+
+
 def cuda_device(machine: Machine) -> str | None:
     """The GPU that the verifier will use: there is one, and Paddle's wheel was built for it."""
     spec = importlib.util.find_spec("paddle")
@@ -72,10 +81,8 @@ def _tools(machine: Machine) -> dict[str, str]:
     for wheel in ("torch", "paddlepaddle", "paddlepaddle-gpu", "torch-npu"):
         for found in importlib.metadata.distributions(name=wheel):
             tools[wheel] = found.version
-    home = Path(os.environ.get("ASCEND_HOME_PATH") or CANN_HOME)
-    for file in home.glob("*/ascend_toolkit_install.info"):
-        if version := re.search(r"(?m)^version=(\S+)", file.read_text(errors="replace")):
-            tools["CANN"] = version[1][:50]
+    if cann := cann_version():
+        tools["CANN"] = cann
     roots = {
         "Paddle": machine.paddle_root,
         "PCAT": machine.pcat_root,

@@ -35,3 +35,5 @@ class Machine(BaseModel):
     """Whether it offers to build Paddle from source."""
     paddle_cmake_args: tuple[str, ...] = ("-DWITH_TESTING=ON", "-DWITH_GPU=OFF")
     build_jobs: int | None = None
+    cann_version: str | None = None
+    """The release whose rules a port follows; `None` is this machine's, or else the newest."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from runners import NO_AUTOLOAD
 from runners.machine import MachineError
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/run/systemd/resolve")
@@ -36,6 +37,7 @@ def confined(
     *,
     network: bool = False,
     gpus: bool = False,
+    devices: Sequence[Path] = (),
     variables: Mapping[str, str] | None = None,
     mounts: Mapping[Path, Path] | None = None,
 ) -> list[str]:
@@ -48,18 +50,19 @@ def confined(
     line += ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     line += ["--share-net"] * network
     line += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", _HOME]
-    system = (*_SYSTEM, *(f"/etc/{name}" for name in _ETC), sys.base_prefix, *["/sys"] * gpus)
+    system = (*_SYSTEM, *(f"/etc/{name}" for name in _ETC), sys.base_prefix)
+    system += ("/sys",) * bool(gpus or devices)
     more = (str(path) for path in readable if not any(map(path.is_relative_to, _SYSTEM)))
     for path in dict.fromkeys((*system, *more)):
         line += ["--ro-bind-try", path, path]
-    for device in Path("/dev").glob("nvidia*") if gpus else ():
+    for device in (*devices, *(Path("/dev").glob("nvidia*") if gpus else ())):
         line += ["--dev-bind", str(device), str(device)]
     for inside, outside in {**({folder: folder} if folder else {}), **(mounts or {})}.items():
         line += ["--bind", str(outside), str(inside)]
     line += ["--chdir", str(folder or "/tmp")]
     kept = ("PATH", *_SEARCH_PATHS, *_PROXIES * network, *["CUDA_VISIBLE_DEVICES"] * gpus)
     inherited = {name: os.environ[name] for name in kept if name in os.environ}
-    for name, value in {"HOME": _HOME, "LANG": "C.UTF-8", **inherited, **(variables or {})}.items():
+    for name, value in {"HOME": _HOME, "LANG": "C.UTF-8", **NO_AUTOLOAD, **inherited, **(variables or {})}.items():
         line += ["--setenv", name, value]
     return [*line, "--", *map(str, command)]
 
@@ -70,6 +73,7 @@ def contained(
     readable: Iterable[Path],
     *,
     gpus: bool = False,
+    devices: Sequence[Path] = (),
     variables: Mapping[str, str] | None = None,
     mounts: Mapping[Path, Path] | None = None,
 ) -> list[str]:
@@ -77,7 +81,7 @@ def contained(
     if sandbox_fault():
         return ["env", *(f"{k}={v}" for k, v in (variables or {}).items()), *map(str, command)]
     readable = (*build_folders(), *readable)
-    return confined(command, folder, readable, gpus=gpus, variables=variables, mounts=mounts)
+    return confined(command, folder, readable, gpus=gpus, devices=devices, variables=variables, mounts=mounts)
 
 
 def build_folders(*programs: str) -> list[Path]:
@@ -90,6 +94,11 @@ def build_folders(*programs: str) -> list[Path]:
     cmakes = (folder for prefix in sorted(prefixes) for folder in prefix.glob("share/cmake*"))
     folders = (*cmakes, *map(Path, (*site.getsitepackages(), *filter(None, named))), *parts)
     return [path for path in folders if path.is_absolute() and not Path.home().is_relative_to(path)]
+
+
+def python_folders() -> list[Path]:
+    """What starting this virtual environment's Python takes, beside its wheels."""
+    return [Path(sys.executable).parent, Path(sys.prefix, "pyvenv.cfg")]
 
 
 @cache

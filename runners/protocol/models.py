@@ -35,6 +35,9 @@ def _inside(path: str) -> str:
     return path
 
 
+RelativePath = Annotated[str, AfterValidator(_inside)]
+
+
 class Message(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -45,7 +48,7 @@ class Sources(Message):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     commit: str
-    files: dict[Annotated[str, AfterValidator(_inside)], bytes]
+    files: dict[RelativePath, bytes]
 
 
 class AgentRecipe(Message):

@@ -39,11 +39,11 @@ def opinfo_drafts(op: Op) -> Iterator[tuple[Overload, Draft]]:
     with warnings.catch_warnings(action="ignore"):
         torch.manual_seed(0)
         for info in op_db:
-            if op.name in _names(info):
+            if op.name in names_of(info):
                 yield from filter(None, (_bind(op, sample) for sample in _samples(info)))
 
 
-def _names(info: Any) -> set[str]:
+def names_of(info: Any) -> set[str]:
     names = (info.name, info.aten_name, *(alias.name for alias in info.aliases))
     return {name.removeprefix("nn.functional.").replace(".", "_") for name in names if name}
 

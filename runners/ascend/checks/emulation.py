@@ -1,0 +1,74 @@
+"""Building a port for the emulator, and running its cases and its own tests there."""
+
+import json
+import re
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from runners.ascend.checks.compiled import errors_in, units
+from runners.ascend.checks.rewrite import for_emulator
+from runners.ascend.checks.toolchain import Ran, Toolchain
+from runners.ascend.emit.layout import Layout
+from runners.ascend.source.code import Code
+from runners.protocol.port import Emulation, Finding
+from runners.sandbox import python_folders
+
+HARNESS = Path(__file__).with_name("harness.py")
+
+
+@dataclass(frozen=True)
+class Emulated:
+    summary: Emulation
+    samples: list[dict[str, Any]]
+    """A few of the cases that matched, for the port's own tests."""
+
+
+def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list[Finding]:
+    """Leaves `_C.so` beside `csrc`, whose files it changes."""
+    emulated = {name: for_emulator(code) for name, code in sources.items()}
+    for name, code in emulated.items():
+        (csrc / name).write_text(code.text, encoding="utf-8")
+    objects = {unit: f"{unit}.o" for unit in units(sources)}
+    for unit, made in objects.items():
+        ran = toolchain.compile("emulator", csrc, "-I.", "-c", unit, "-o", made)
+        if not ran.ok:
+            return errors_in(ran.output, emulated, unit)
+    library = toolchain.emulator() / "libemulator.so"
+    whole = "-Wl,--no-undefined,--ignore-unresolved-symbol=PyModule_Create2"
+    ran = toolchain.link(csrc, *objects.values(), library, whole, "-o", "_C.so")
+    if not ran.ok:
+        symbols = re.findall(r"undefined reference to `(.*)'", ran.output)
+        reason = f"the installed torch lacks {symbols[0]}" if symbols else ran.output[-300:]
+        file = sources[next(iter(objects))].path
+        return [Finding(rule="link", file=file, line=0, reason=reason[:400])]
+    shutil.move(csrc / "_C.so", csrc.parent / "_C.so")
+    return []
+
+
+def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -> Emulated:
+    command = [sys.executable, "-P", HARNESS, cases, layout.package]
+    ran = _run(toolchain, folder, command, {layout.switch: "1"}, cases)
+    if (folder / "emulation.json").exists():
+        answer = json.loads((folder / "emulation.json").read_bytes())
+        return Emulated(Emulation.model_validate(answer), answer["samples"])
+    marker = folder / "current-case.txt"
+    case = marker.read_text(encoding="utf-8").strip() if marker.exists() else "loading the port"
+    last = ran.output.strip().rpartition("\n")[2][-300:] or "the process crashed"
+    return Emulated(Emulation(failure=f"{case}: {last}"), [])
+
+
+def run_tests(toolchain: Toolchain, folder: Path) -> Ran:
+    return _run(toolchain, folder, [sys.executable, "-m", "unittest", "discover", "-s", "test"], {})
+
+
+def _run(
+    toolchain: Toolchain, folder: Path, command: Any, variables: dict[str, str], *readable: Path
+) -> Ran:
+    path = {"PYTHONPATH": f"{toolchain.emulator()}:{folder}", "OMP_NUM_THREADS": "1"}
+    return toolchain.run(command, folder, path | variables, (HARNESS, *python_folders(), *readable))
+
+

@@ -1,0 +1,66 @@
+"""Whether a port is one to one: each kernel, launch, host branch and dtype of its source."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from runners.ascend.source.code import Code
+from runners.ascend.source.functions import device_spans, functions_of, launches_of, within
+from runners.compat.cache import digest
+from runners.protocol.port import Downgrade, Finding
+
+Kind = Literal["kernel", "branch", "dtype"]
+_DISPATCH = re.compile(r"SIMT_(?:DISPATCH|CASES)\b[^{]*?\((k[A-Z][\w, ]*)\)")
+
+
+class _Part(NamedTuple):
+    kind: Kind
+    what: str
+
+
+def kernels_in(sources: Mapping[str, Code]) -> tuple[str, ...]:
+    found = (f for code in sources.values() for f in functions_of(code) if f.kernel and f.body)
+    return tuple(dict.fromkeys(function.name for function in found))
+
+
+def dtypes_in(sources: Mapping[str, Code]) -> tuple[str, ...]:
+    lists = (match[1] for code in sources.values() for match in _DISPATCH.finditer(code.bare))
+    return tuple(dict.fromkeys(dtype for text in lists for dtype in re.findall(r"k(\w+)", text)))
+
+
+def downgrades(originals: Mapping[str, Code], sources: Mapping[str, Code]) -> list[Downgrade]:
+    left = Counter(part for code in sources.values() for part, _ in _parts(code))
+    lost: dict[Kind, list[Finding]] = {}
+    for code in originals.values():
+        for part, at in _parts(code):
+            left[part] -= 1
+            if left[part] < 0:
+                reason, line = f"{part.what} is gone", code.line_of(at)
+                finding = Finding(rule=part.kind, file=code.path, line=line, reason=reason)
+                lost.setdefault(part.kind, []).append(finding)
+    texts = [code.text for code in sources.values()]
+    return [
+        Downgrade(id=f"{kind}-{digest(*texts)[:8]}", kind=kind, findings=tuple(findings))
+        for kind, findings in lost.items()
+    ]
+
+
+def _parts(code: Code) -> Iterator[tuple[_Part, int]]:
+    functions, on_device = functions_of(code), device_spans(code)
+    for function in functions:
+        if function.kernel and function.body:
+            yield _Part("kernel", f"the kernel {function.name}"), function.name_at
+    for launch in launches_of(code):
+        yield _Part("kernel", f"a launch of {launch.kernel}"), launch.start
+    for name in code.names:
+        if "gpu_kernel" in name.parts[-1] and name.called:
+            yield _Part("kernel", f"a call of {name.parts[-1]}"), name.start
+    for node in code.nodes("if_statement", "else_clause", "case_statement"):
+        # A branch that only refuses, such as `TORCH_CHECK(false)`, is not the one that was there.
+        refuses = re.match(r"[^{;]*\{?\s*TORCH_CHECK\(\s*false", code.spelling(node))
+        if not within(node.start_byte, on_device) and not refuses:
+            yield _Part("branch", "a branch of the host code"), node.start_byte
+    for match in _DISPATCH.finditer(code.bare):
+        for dtype in re.findall(r"k(\w+)", match[1]):
+            yield _Part("dtype", f"a dispatch on {dtype}"), match.start()

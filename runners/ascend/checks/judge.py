@@ -1,0 +1,105 @@
+"""The four checks that any machine can run. Rules and the coding agent meet the same ones."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runners.ascend import schemas
+from runners.ascend.checks import compiled, emulation
+from runners.ascend.checks.inventory import downgrades
+from runners.ascend.checks.lint import lint
+from runners.ascend.checks.toolchain import Toolchain
+from runners.ascend.emit import package
+from runners.ascend.emit.bindings import bindings
+from runners.ascend.emit.layout import Layout
+from runners.ascend.rules import Rules
+from runners.ascend.source.code import Code
+from runners.ascend.source.operators import Operator
+from runners.protocol import CheckState
+from runners.protocol.port import PORT_CHECKS, Downgrade, Emulation, Finding
+
+
+@dataclass
+class Verdict:
+    sources: Mapping[str, Code]
+    files: dict[str, str]
+    evidence: dict[str, CheckState] = field(default_factory=lambda: dict.fromkeys(PORT_CHECKS, "not-run"))
+    blockers: list[Finding] = field(default_factory=list)
+    downgrades: list[Downgrade] = field(default_factory=list)
+    emulation: Emulation | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return self.evidence["emulation"] == "passed"
+
+    def stops_at(self, check: str, findings: list[Finding]) -> bool:
+        self.evidence[check] = "failed" if findings else "passed"
+        self.blockers += findings
+        return bool(findings)
+
+
+@dataclass(frozen=True)
+class Judge:
+    toolchain: Toolchain
+    rules: Rules
+    operator: Operator
+    originals: Mapping[str, Code]
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.operator.name)
+
+    def __call__(self, sources: Mapping[str, Code], known: tuple[Finding, ...] = ()) -> Verdict:
+        """`known` is what the translation itself ran into."""
+        layout, toolchain = self.layout, self.toolchain
+        whole = {**sources, layout.bindings: bindings(self.operator, layout, self.rules)}
+        verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
+        verdict.downgrades = downgrades(self.originals, sources)
+        in_schemas = [
+            Finding(rule=rule, file="schemas.yaml", line=line, reason=message)
+            for line, rule, message in schemas.lint(verdict.files["schemas.yaml"])
+        ]
+        if verdict.stops_at("lint", [*lint(whole, self.rules), *known, *in_schemas]):
+            return verdict
+        toolchain.warm()
+        with tempfile.TemporaryDirectory(prefix="opferry-port-") as scratch:
+            folder = Path(scratch)
+            package.write(folder, verdict.files)
+            csrc = folder / layout.csrc
+            if verdict.stops_at("device_check", compiled.device_check(toolchain, csrc, whole, self.rules)):
+                return verdict
+            if toolchain.npu_lack:
+                verdict.notes.append(f"The host check did not run: {toolchain.npu_lack}.")
+            elif verdict.stops_at("host_check", compiled.host_check(toolchain, csrc, whole)):
+                return verdict
+            self._emulate(verdict, folder, whole)
+        return verdict
+
+    def _emulate(self, verdict: Verdict, folder: Path, whole: Mapping[str, Code]) -> None:
+        # It imports torch and OpInfo, which an op that is blocked earlier never needs.
+        from runners.ascend.checks.cases import cases_file
+
+        layout, toolchain = self.layout, self.toolchain
+        cases = cases_file(self.operator, toolchain.cache)
+        if cases is None:
+            reason = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
+            file = next(iter(self.originals.values())).path
+            verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=reason))
+            return
+        if unbuilt := emulation.build(toolchain, folder / layout.csrc, whole):
+            verdict.stops_at("emulation", unbuilt)
+            return
+        ran = emulation.run_cases(toolchain, folder, layout, cases)
+        failure = ran.summary.failure
+        if not failure and not ran.samples:
+            failure = "no case is small enough for the port's own tests"
+        elif not failure:
+            tests = package.test_files(layout, ran.samples)
+            verdict.files |= tests
+            package.write(folder, tests)
+            own = emulation.run_tests(toolchain, folder)
+            failure = None if own.ok else f"the port's own tests fail: {own.output[-600:]}"
+        verdict.emulation = ran.summary.model_copy(update={"failure": failure})
+        verdict.evidence["emulation"] = "failed" if failure else "passed"

@@ -1,0 +1,1 @@
+"""Reading the CUDA sources of a PyTorch tree."""

@@ -1,0 +1,229 @@
+"""From an op's schema to its CUDA code: structured kernels, dispatch stubs and ufuncs."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from runners.ascend.source.code import Span
+from runners.ascend.source.functions import DEVICE, device_spans, functions_of, within
+from runners.ascend.source.items import Item, registration
+from runners.ascend.source.operators import Operator
+from runners.ascend.source.tree import Tree, is_shared
+from runners.protocol.port import Finding
+from runners.sweep.cuda import NATIVE
+from runners.sweep.schemas import SCHEMAS
+
+_WIDE = re.compile(r"\bdouble\b|\bcomplex\s*<")
+_IMPLEMENTS = re.compile(r"\s*TORCH_IMPL_FUNC")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link of the call chain."""
+
+    name: str
+    file: str
+    line: int
+    role: str
+    """`host` for code that libtorch already has, else `entry`, `stub` or `callee`."""
+
+
+@dataclass
+class Trace:
+    operator: Operator
+    chain: list[Step] = field(default_factory=list)
+    units: list[str] = field(default_factory=list)
+    """The files that are compiled."""
+    kept: dict[Item, bool] = field(default_factory=dict)
+    """Each declaration that the op needs, and whether device code uses it."""
+    exclusions: list[Finding] = field(default_factory=list)
+    blockers: list[Finding] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(item.code.path for item in self.kept))
+
+    @property
+    def sources(self) -> list[str]:
+        """Where a person would say that the op is."""
+        ufuncs = [path for path in self.files if "/ufunc/" in path]
+        return [*ufuncs, *(unit for unit in self.units if not unit.startswith("build/"))]
+
+    def correction(self, named: str) -> str | None:
+        parts = PurePosixPath(named.replace("\\", "/").lower()).parts
+        for path in self.files:
+            pairs = zip(reversed(parts), reversed(path.lower().split("/")), strict=False)
+            if parts and all(given == actual for given, actual in pairs):
+                return None
+        route = " -> ".join(step.name for step in self.chain)
+        where = f" It is in {', '.join(self.sources)}, by way of {route}." if self.sources else ""
+        return f"{named} does not implement {self.operator.name}.{where}"
+
+
+def trace(tree: Tree, operator: Operator) -> Trace:
+    return _Tracer(tree, Trace(operator)).run()
+
+
+class _Tracer:
+    def __init__(self, tree: Tree, found: Trace) -> None:
+        self._tree, self._found = tree, found
+        self._scopes: dict[str, dict[str, list[Item]]] = {}
+        self._asked: set[tuple[str, str, bool]] = set()
+        self._calls: set[str] = set()
+
+    def run(self) -> Trace:
+        found, operator = self._found, self._found.operator
+        for entry in operator.entries:
+            if not self._enter(entry, "entry") and not self._through_host(entry):
+                self._block("source", f"{entry} is defined nowhere in {NATIVE} or its cuda folder")
+        if not found.units and not found.blockers:
+            for composite in (*operator.composites, operator.name) * (not operator.entries):
+                self._through_host(composite, follow=False)
+            calls = sorted(self._calls & set(self._tree.operators.names) - {operator.name})
+            advice = f" It calls {', '.join(calls[:6])}." if calls else ""
+            self._block("no-kernel", f"{operator.name} has no CUDA kernel of its own.{advice}")
+        for path in found.files:
+            lines = [_lines(item) for item in found.kept if item.code.path == path]
+            found.exclusions += (e for e in self._tree.file(path).exclusions if within(e.line, lines))
+        return found
+
+    def _block(self, rule: str, reason: str) -> None:
+        self._found.blockers.append(
+            Finding(rule=rule, file=f"{NATIVE}/{SCHEMAS}", line=0, reason=reason)
+        )
+
+    def _enter(self, name: str, role: str, apart_from: str = "") -> bool:
+        """Take in each CUDA file that defines the name for other files to call."""
+        tree, word, entered = self._tree, name.split()[0], False
+        paths = list(tree.mentioning(word, tree.cuda_files))
+        for path in paths or (self._pasting(word, tree.cuda_files) if role == "entry" else ()):
+            for item in tree.file(path).items:
+                defines = name in item.defines and item.kind in ("function", "other")
+                hidden = role == "callee" and re.match(r"\s*(?:static|inline)\b", item.bare)
+                if defines and not hidden and path != apart_from:
+                    self._note(Step(word, path, item.line, role))
+                    self._found.units += [path] * (path not in self._found.units)
+                    self._keep(path, item, on_device=False)
+                    entered = True
+        return entered
+
+    def _through_host(self, entry: str, *, follow: bool = True) -> bool:
+        """libtorch has the code that CPU and CUDA share. Only the stubs that it calls are ported."""
+        tree = self._tree
+        paths = [*tree.mentioning(entry, tree.host_files), *self._pasting(entry, tree.host_files)]
+        for path in paths:
+            items = [item for item in tree.file(path).items if item.kind in ("function", "macro")]
+            queue = [item for item in items if entry in item.defines and item.kind == "function"]
+            if not queue:
+                continue
+            self._note(Step(entry, path, queue[0].line, "host"))
+            for item in queue:
+                self._calls |= _ops_called(item)
+                for name in sorted(_local_calls(item)):
+                    if follow and name in tree.stubs:
+                        self._enter(registration(name), "stub")
+                    queue += (
+                        other
+                        for other in items
+                        if name in other.defines
+                        and other not in queue
+                        and not _IMPLEMENTS.match(other.bare)
+                    )
+            return True
+        return False
+
+    def _pasting(self, name: str, paths: list[str]) -> list[str]:
+        """The files where a macro may paste this name together from the op's."""
+        mentions = self._tree.mentioning(self._found.operator.name, paths)
+        return [path for path in mentions if "##" in self._tree.text(path)]
+
+    def _note(self, step: Step) -> None:
+        if not any((old.name, old.file) == (step.name, step.file) for old in self._found.chain):
+            self._found.chain.append(step)
+
+    def _keep(self, unit: str, item: Item, *, on_device: bool) -> None:
+        kept = self._found.kept
+        kept[item] = kept.get(item, False) or on_device
+        spans = device_spans(item.code)
+        whole = on_device and (item.kind != "type" or "constexpr" in item.bare)
+        names = item.code.names_in(*item.span)
+        inside = {p for n in names if whole or within(n.start, spans) for p in n.parts}
+        for name in sorted(item.uses):
+            self._need(unit, name, on_device=name in inside)
+
+    def _need(self, unit: str, name: str, *, on_device: bool) -> None:
+        rules = self._tree.rules
+        replaced = name in rules.names or name in rules.warp_calls or rules.blocker_for(name)
+        if (unit, name, on_device) in self._asked or replaced:
+            return
+        self._asked.add((unit, name, on_device))
+        items = self._scope(unit).get(name, [])
+        own = [item for item in items if not is_shared(item.code.path)]
+        shared = [item for item in items if not own and _migrates(item, items, on_device)]
+        for item in own or shared:
+            if _for_excluded_types(item, items):
+                self._exclude(item, name)
+            else:
+                self._keep(unit, item, on_device=on_device)
+        if all(item.kind == "prototype" for item in own) and (own or "cuda" in name):
+            self._enter(name, "callee", unit)
+        if name in self._tree.stubs:
+            self._enter(registration(name), "stub")
+
+    def _exclude(self, item: Item, name: str) -> None:
+        rule = "complex" if "complex" in _signature(item) else "double"
+        reason = f"the {rule} form of {name} is left out"
+        finding = Finding(rule=rule, file=item.code.path, line=item.line, reason=reason)
+        self._found.exclusions += [finding] * (finding not in self._found.exclusions)
+
+    def _scope(self, unit: str) -> dict[str, list[Item]]:
+        if unit not in self._scopes:
+            self._scopes[unit] = scope = defaultdict(list)
+            for path in self._tree.visible_from(unit):
+                for item in self._tree.file(path).items:
+                    for name in item.defines:
+                        scope[name].append(item)
+        return self._scopes[unit]
+
+
+def _migrates(item: Item, namesakes: list[Item], on_device: bool) -> bool:
+    """The installed torch marks nothing for Ascend's device, so kernels need their own copy."""
+    if item.kind == "type":
+        return any(DEVICE.search(other.bare) for other in namesakes)
+    marked = DEVICE.search(item.bare) or re.search(r"\bconstexpr\b", _signature(item))
+    return on_device and (item.kind == "macro" or (item.kind != "value" and bool(marked)))
+
+
+def _for_excluded_types(item: Item, namesakes: list[Item]) -> bool:
+    special = DEVICE.search(item.bare) or re.match(r"\s*template\s*<\s*>", item.bare)
+    if item.kind == "macro" or not special or not _WIDE.search(_signature(item)):
+        return False
+    alternatives = (other for other in namesakes if not _WIDE.search(_signature(other)))
+    return "__global__" not in item.bare and ("complex" in _signature(item) or any(alternatives))
+
+
+def _signature(item: Item) -> str:
+    return re.split(r"[{;]", item.bare, maxsplit=1)[0]
+
+
+def _lines(item: Item) -> Span:
+    # A branch that was left out may have stood just before the item.
+    first = item.code.line_of(max(0, item.span.start - 1)) + 1
+    return Span(first, item.code.line_of(item.span.end - 1) + 1)
+
+
+def _local_calls(item: Item) -> set[str]:
+    """Not `at::name(...)` or `x.name(...)`, which the dispatcher sends to the device's own op."""
+    names = item.code.names_in(*item.span)
+    dispatched = {name.parts[-1] for name in names if name.parts[:-1] == ("at",)}
+    direct = {name.parts[-1] for name in names if name.parts[:-1] != ("at",) and not name.member}
+    declared = {f.name for f in functions_of(item.code) if within(f.name_at, [item.span])}
+    parameters = {name.parts[-1] for name in names if not name.called} - direct
+    return set(item.uses) - (dispatched - direct) - declared - parameters
+
+
+def _ops_called(item: Item) -> set[str]:
+    names = (name for name in item.code.names_in(*item.span) if name.called)
+    calls = (name.parts[-1] for name in names if name.member or name.parts[0] == "at")
+    return {re.sub(r"_out$|_$", "", call) for call in calls} - {"size", "stride", "to"}

@@ -1,0 +1,135 @@
+"""A PyTorch source tree: its files as nvcc would see them, and what each includes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+
+from runners.ascend.rules import Rules
+from runners.ascend.source.code import Code
+from runners.ascend.source.conditionals import settled
+from runners.ascend.source.functions import DEVICE
+from runners.ascend.source.items import REGISTERS, Item, items_of
+from runners.ascend.source.operators import Operators
+from runners.ascend.translate.exclude import without_excluded
+from runners.machine import MachineError
+from runners.protocol.port import Finding
+from runners.sweep.cuda import NATIVE
+from runners.sweep.sources import MAX_BYTES, Unreadable, read_source
+
+_ROOTS = ("aten/src/", "")
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]')
+
+
+@dataclass(frozen=True)
+class File:
+    code: Code
+    """Without its dead branches, and without double and complex."""
+    items: list[Item]
+    exclusions: list[Finding]
+
+
+@cache
+def wheel_include() -> Path:
+    spec = find_spec("torch")
+    assert spec and spec.origin
+    return Path(spec.origin).with_name("include")
+
+
+def include_name(path: str) -> str:
+    return path.removeprefix(_ROOTS[0])
+
+
+def is_shared(path: str) -> bool:
+    """Whether the installed torch has this header too, for its CPU code."""
+    cuda = "/cuda/" in path or not path.endswith(".h")
+    return not cuda and (wheel_include() / include_name(path)).is_file()
+
+
+class Tree:
+    def __init__(self, root: Path, rules: Rules) -> None:
+        self.root, self.rules = root, rules
+        self.operators = Operators(root)
+        self.text = cache(self._text)
+        self.file = cache(self._file)
+        self.includes = cache(self._includes)
+        self._searched = cache(lambda path: self.text(path) if self._is_code(path) else "")
+
+    @property
+    def version(self) -> str:
+        exists = (self.root / "version.txt").is_file()
+        return self.text("version.txt").strip()[:40] if exists else "unknown"
+
+    @cached_property
+    def cuda_files(self) -> list[str]:
+        """With those that PyTorch's build generates from ufuncs."""
+        found = (*self._listed("cuda/*.cu"), *self._listed("cuda/*.cpp"))
+        return [*found, *self.operators.ufunc_sources]
+
+    @cached_property
+    def host_files(self) -> list[str]:
+        return self._listed("*.cpp")
+
+    @cached_property
+    def stubs(self) -> set[str]:
+        """The dispatch stubs that have a CUDA kernel."""
+        return {stub for path in self.cuda_files for stub in REGISTERS.findall(self.text(path))}
+
+    def mentioning(self, word: str, paths: list[str]) -> Iterator[str]:
+        whole = re.compile(rf"{word}\b(?<!\w{word})")
+        return (path for path in paths if whole.search(self._searched(path)))
+
+    def visible_from(self, path: str) -> list[str]:
+        """The file and the headers that may need migrating, each after those that it includes."""
+        order, seen = list[str](), set[str]()
+
+        def visit(current: str) -> None:
+            seen.add(current)
+            for name in self.includes(current):
+                found = self.find(name, current)
+                if found and found not in seen and not self._reused(found):
+                    visit(found)
+            if current == path or not is_shared(current) or DEVICE.search(self.text(current)):
+                order.append(current)
+
+        visit(path)
+        return order
+
+    def find(self, name: str, includer: str) -> str | None:
+        if ".." in name or name.startswith("/"):
+            return None
+        places = (*(root + name for root in _ROOTS), str(PurePosixPath(includer).parent / name))
+        return next((place for place in places if (self.root / place).is_file()), None)
+
+    def _is_code(self, path: str) -> bool:
+        """Sobol's tables are megabytes of numbers."""
+        return path in self.operators.ufunc_sources or (self.root / path).stat().st_size < MAX_BYTES
+
+    def _reused(self, path: str) -> bool:
+        name, headers = include_name(path), self.rules.headers
+        return name.startswith(headers.reused) and name not in headers.migrated
+
+    def _listed(self, pattern: str) -> list[str]:
+        found = (self.root / NATIVE).glob(pattern)
+        return sorted(path.relative_to(self.root).as_posix() for path in found)
+
+    def _text(self, path: str) -> str:
+        if path in self.operators.ufunc_sources:
+            return self.operators.ufunc_sources[path]
+        try:
+            return read_source(self.root / path).replace("\r\n", "\n").rstrip() + "\n"
+        except Unreadable as why:
+            raise MachineError(f"Cannot read {self.root / path}: {why}") from None
+
+    def _includes(self, path: str) -> list[str]:
+        directives = "".join(re.findall(r"(?m)^[ \t]*#(?:\\\n|.)*\n", self.text(path)))
+        return _INCLUDE.findall(settled(Code(path, directives), self.rules.defines)[0].text)
+
+    def _file(self, path: str) -> File:
+        code, jit = settled(Code(path, self.text(path)), self.rules.defines)
+        code, exclusions = without_excluded(code, self.rules)
+        reason = "the jiterator branch is left out, for its plain one"
+        exclusions += (Finding(rule="jit", file=path, line=line, reason=reason) for line in jit)
+        return File(code, items_of(code), exclusions)

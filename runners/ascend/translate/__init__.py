@@ -1,0 +1,1 @@
+"""From CUDA to Ascend C SIMT, a pass in each module."""

@@ -1,0 +1,43 @@
+"""Doubles in device code: those that can become float without loss, and the rest."""
+
+import re
+import struct
+from collections.abc import Iterator
+
+from runners.ascend.source.code import Code, Edit, Span
+from runners.ascend.source.functions import within
+
+_LITERAL = re.compile(r"(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)(?![\w.])")
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_EXACT_BELOW = 2**24
+
+
+def with_exact_comparisons(code: Code, regions: list[Span]) -> Code:
+    """`x > 0.5` and `x > 0.5f` agree for every float and every integer."""
+    edits = []
+    for node in code.nodes("binary_expression"):
+        sign = code.spelling(node.child_by_field_name("operator"))
+        for side in node.named_children if sign in _COMPARISONS else ():
+            text = code.spelling(side).removeprefix("-")
+            if _LITERAL.fullmatch(text) and _exact(float(text)) and within(side.start_byte, regions):
+                edits.append(Edit(side.end_byte, side.end_byte, "f"))
+    return code.edited(edits)
+
+
+def narrowed(code: Code, regions: list[Span]) -> Code:
+    """Every double in device code as a float. It changes results, so it needs approval."""
+    return code.edited(edit for edit in _narrowings(code) if within(edit.start, regions))
+
+
+def _narrowings(code: Code) -> Iterator[Edit]:
+    for literal in _LITERAL.finditer(code.bare):
+        yield Edit(literal.end(), literal.end(), "f")
+    for name in code.names:
+        if name.spelled == "double":
+            yield Edit(name.start, name.end, "float")
+        elif re.fullmatch(r"M_[A-Z0-9_]+", name.spelled):
+            yield Edit(name.start, name.end, f"float({name.spelled})")
+
+
+def _exact(value: float) -> bool:
+    return value < _EXACT_BELOW and struct.unpack("f", struct.pack("f", value)) == (value,)

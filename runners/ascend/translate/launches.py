@@ -1,0 +1,76 @@
+"""Launches within Ascend's limit on blocks, and `dim3` without a default constructor.
+
+A grid is covered by as many launches as it takes. Each kernel gets its launch's place in the whole
+grid as a first parameter, and hands it to the functions that ask for `blockIdx` or `gridDim`.
+"""
+
+from collections.abc import Iterator, Mapping, Set
+
+from runners.ascend.source.code import Code, Edit
+from runners.ascend.source.functions import functions_of, launches_of
+
+SLICE = "grid_slice"
+GRID = {"blockIdx": f"{SLICE}.block()", "gridDim": f"{SLICE}.grid()"}
+_LAUNCH = "simt_launch"
+_CONFIGURATION = ", ".join(f"{_LAUNCH}.{part}" for part in ("grid", "block", "bytes", "stream"))
+
+
+def with_slices(codes: Mapping[str, Code]) -> dict[str, Code]:
+    askers = _asking_for_the_grid(codes)
+    edited = {path: code.edited(_grid_edits(code, askers)) for path, code in codes.items()}
+    return {path: code.edited(_launch_edits(code)) for path, code in edited.items()}
+
+
+def _asking_for_the_grid(codes: Mapping[str, Code]) -> Set[str]:
+    """The device functions that do, themselves or through what they call."""
+    bodies: list[tuple[str, set[str], bool]] = []
+    for code in codes.values():
+        spans = [(m.name, m.body, False) for m in code.macros]
+        spans += ((f.name, f.span, True) for f in functions_of(code) if f.name and not f.kernel and f.on_device)
+        for name, span, is_function in spans:
+            used = (n for n in code.names_in(*span) if n.called or n.spelled.isupper() or n.spelled in GRID)
+            bodies.append((name, {n.parts[-1] for n in used}, is_function))
+    asking = set(GRID)
+    while more := {name for name, used, _ in bodies if used & asking} - asking:
+        asking |= more
+    return {name for name, _, is_function in bodies if is_function and name in asking}
+
+
+def _grid_edits(code: Code, askers: Set[str]) -> Iterator[Edit]:
+    declared = set()
+    for function in functions_of(code):
+        if function.parameters and (function.kernel or function.name in askers):
+            declared.add(function.parameters.start_byte)
+            yield _first(code, function.parameters.start_byte, f"simt::Slice {SLICE}")
+    for name in code.names:
+        if name.spelled in GRID and not name.member:
+            yield Edit(name.start, name.end, GRID[name.spelled])
+        elif name.parts[-1] in askers and name.called:
+            opening = code.opening_after(name.end)
+            if opening is not None and opening not in declared:
+                yield _first(code, opening, SLICE)
+    for node in code.nodes("declaration", "field_declaration"):
+        if code.spelling(node.child_by_field_name("type")) == "dim3":
+            for declarator in node.children_by_field_name("declarator"):
+                if declarator.type.endswith("identifier") and not node.child_by_field_name("default_value"):
+                    yield Edit(declarator.end_byte, declarator.end_byte, "{1}")
+
+
+def _launch_edits(code: Code) -> Iterator[Edit]:
+    for launch in launches_of(code):
+        start, end = launch.configuration
+        given = code.text[start + 3 : end - 3]
+        if "//" not in given:
+            given = " ".join(given.replace("\\\n", " ").split())
+        line = code.text[code.text.rfind("\n", 0, launch.start) + 1 : launch.start]
+        in_macro = any(macro.body.start <= start < macro.body.end for macro in code.macros)
+        indent = " \\" * in_macro + "\n" + " " * (len(line) - len(line.lstrip()) + 2)
+        loop = f"for (auto {_LAUNCH} = simt::Launch({given}); {_LAUNCH}.next();){indent}"
+        yield Edit(launch.start, launch.start, loop)
+        yield Edit(start, end, f"<<<{_CONFIGURATION}>>>")
+        yield _first(code, launch.opening, f"{_LAUNCH}.slice")
+
+
+def _first(code: Code, opening: int, argument: str) -> Edit:
+    spaced = "," if code.text[opening + 1] in "\n\\" else ", "
+    return Edit(opening + 1, opening + 1, argument + spaced * bool(code.arguments(opening)))

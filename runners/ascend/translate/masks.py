@@ -1,0 +1,44 @@
+"""Warp calls whose mask may leave lanes out. Ascend's take none."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from runners.ascend.rules import Rules
+from runners.ascend.source.code import Code
+from runners.ascend.source.functions import functions_of, within
+from runners.protocol.port import Finding
+
+_FULL = re.compile(r"0x[fF]{8}[uU]?|-1|~0[uU]?|__activemask\(\)")
+
+
+def partial_masks(codes: Mapping[str, Code], rules: Rules) -> Iterator[Finding]:
+    """A wrapper may pass on a mask that is full by default. Its callers are then judged too."""
+    places = dict.fromkeys(rules.warp_calls, 0)
+    judged: set[str] = set()
+    while names := places.keys() - judged:
+        judged |= names
+        for code in codes.values():
+            for call in (name for name in code.names if name.parts[-1] in names and name.called):
+                opening = code.opening_after(call.end)
+                declared = any(f.name_at == call.start for f in functions_of(code))
+                arguments = [] if opening is None or declared else code.arguments(opening)
+                for span in arguments[places[call.parts[-1]] :][:1]:
+                    mask = code.bare[slice(*span)]
+                    if wrapper := _passed_on(code, call.start, mask, places):
+                        places.setdefault(*wrapper)
+                    elif not _FULL.fullmatch(mask):
+                        reason = f"the mask `{mask}` may leave lanes out, and Ascend takes none"
+                        line = code.line_of(call.start)
+                        yield Finding(rule="warp-mask", file=code.path, line=line, reason=reason)
+
+
+def _passed_on(code: Code, at: int, mask: str, places: Mapping[str, int]) -> tuple[str, int] | None:
+    for function in functions_of(code):
+        if function.parameters and within(at, [function.span]):
+            for place, parameter in enumerate(function.parameters.named_children):
+                name, default = map(parameter.child_by_field_name, ("declarator", "default_value"))
+                # A specialisation has the default of its template.
+                full = _FULL.fullmatch(code.spelling(default)) or places.get(function.name) == place
+                if code.spelling(name) == mask and full:
+                    return function.name, place
+    return None

@@ -1,0 +1,106 @@
+"""Replacing CUDA's names, and the standard library's in device code."""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+
+from runners.ascend.rules import Rules
+from runners.ascend.source.code import Code, Edit, Name, Span
+from runners.ascend.source.functions import device_spans, functions_of, within
+
+_TORCH = {"", "at", "c10", "native", "cuda", "detail", "compat"}
+_DIRECTIVE = re.compile(r"#\s*(?:define|undef)\s+$")
+MIGRATED_SUFFIX = "_simt"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What one file's names mean depends on the others."""
+
+    device_macros: Set[str] = frozenset()
+    migrated: Set[str] = frozenset()
+    """Functions and macros copied from headers that the installed torch has too."""
+    migrated_types: Set[str] = frozenset()
+    declared: Set[str] = frozenset()
+    """The port's own functions, which may be called `min` or `exp`."""
+    used: dict[tuple[str, str], None] = field(default_factory=dict)
+    """Each replacement that was made, for the plan."""
+
+
+def device_regions(code: Code, macros: Set[str]) -> list[Span]:
+    return [*device_spans(code), *(macro.whole for macro in code.macros if macro.name in macros)]
+
+
+def renamed(code: Code, rules: Rules, context: Context) -> Code:
+    regions = device_regions(code, context.device_macros)
+    declarators = {function.name_at for function in functions_of(code)}
+    edits = []
+    for name in code.names:
+        on_device = within(name.start, regions)
+        text = _replacement(name, rules, context, on_device, name.start in declarators)
+        if text is not None and text != name.spelled:
+            doubled = code.bare[name.end : name.end + 1] == " " and code.bare[name.start - 1] == " "
+            edits.append(Edit(name.start, name.end + (doubled and not text), text))
+            context.used[name.spelled, text] = None
+    return code.edited([*edits, *_call_edits(code, rules)])
+
+
+def _replacement(
+    name: Name, rules: Rules, context: Context, on_device: bool, declares: bool
+) -> str | None:
+    parts = name.parts
+    if name.member:
+        return rules.methods.get(name.spelled)
+    if (library := _from_library(name, rules, context, on_device, declares)) is not None:
+        return library
+    at = next((i for i, part in enumerate(parts) if part not in _TORCH), len(parts) - 1)
+    for first, last in ((at, at + 2), (at - 1, at + 1), (at, at + 1)):
+        key = "::".join(parts[max(first, 0) : last])
+        found = rules.names.get(key, rules.warp_calls.get(key))
+        if found is not None and (key != "copy_" or name.called):
+            return "::".join((found, *parts[last:]))
+    copied = context.migrated_types | (context.migrated if on_device else frozenset())
+    if "std" in parts:
+        return None
+    return "::".join(
+        "ascend" if part == "cuda" else part + MIGRATED_SUFFIX * (part in copied) for part in parts
+    )
+
+
+def _from_library(
+    name: Name, rules: Rules, context: Context, on_device: bool, declares: bool
+) -> str | None:
+    library, parts = rules.library, name.parts[name.parts[0] == "" :]
+    if len(parts) > 1 and parts[0] in ("std", "thrust"):
+        here = on_device and parts[1] in library.math | library.on_device
+        if here or "::".join(parts[:2]) in library.anywhere:
+            return "::".join(("simt", "stl", *parts[1:]))
+    last = parts[-1]
+    if last not in library.math or not name.called or declares:
+        return None
+    if parts[-2:-1] == ("compat",):
+        return f"simt::{last}"
+    # CUDA has `min` and `max` on the host too.
+    wanted = len(parts) == 1 and (on_device or last in ("min", "max"))
+    ours = len(name.parts) == 1 and last in context.declared
+    return f"simt::{last}" if wanted and not ours else None
+
+
+def _call_edits(code: Code, rules: Rules) -> Iterator[Edit]:
+    """What changes in a call beside its name."""
+    for name in code.names:
+        opening = code.opening_after(name.end) if name.called else None
+        if opening is None:
+            continue
+        if name.spelled in ("C10_LAUNCH_BOUNDS_2", "__launch_bounds__"):
+            yield Edit(code.arguments(opening)[0].end, code.closing(opening), "")
+        elif name.spelled in rules.warp_calls and len(arguments := code.arguments(opening)) > 1:
+            yield Edit(arguments[0].start, arguments[1].start, "")
+    for call in code.nodes("field_expression"):
+        method, tensor = map(call.child_by_field_name, ("field", "argument"))
+        called = re.match(r"(?:template\s+)?(\w+)", code.spelling(method))
+        if method and tensor and called and called[1] in rules.library.accessors:
+            if (opening := code.opening_after(method.start_byte + called.end())) is not None:
+                pointer = "->" in code.bare[tensor.end_byte : method.start_byte]
+                yield Edit(call.start_byte, method.start_byte + called.start(1), "simt::")
+                yield Edit(opening + 1, opening + 1, "*" * pointer + code.spelling(tensor))

@@ -1,0 +1,186 @@
+"""Ports to Ascend C SIMT. Stored and sent as JSON, so a new field needs a default."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, computed_field
+
+from runners.protocol.models import MAX_OPS, PROTOCOL_VERSION, CheckState, Message, RelativePath
+from runners.protocol.names import op_of
+
+PORTS = "ported-ops"
+
+Label = Literal[
+    "validated on Ascend 950 PR",
+    "migrated but not validated on Ascend 950 PR",
+    "blocked by environment or unsupported feature",
+    "build or validation failed",
+]
+VALIDATED: Label = "validated on Ascend 950 PR"
+MIGRATED: Label = "migrated but not validated on Ascend 950 PR"
+BLOCKED: Label = "blocked by environment or unsupported feature"
+FAILED: Label = "build or validation failed"
+
+PORT_CHECKS = {
+    "lint": "No CUDA name or Ascend limit is left, and every kernel, branch and dtype is kept",
+    "device_check": "clang compiles the device side, with no host call and no double in it",
+    "host_check": "clang compiles the host side against torch-npu's own headers",
+    "emulation": "The kernels match torch on the CPU in a SIMT emulator, in three thread orders",
+    "bisheng": "bisheng builds the extension",
+    "npu": "It installs, and its tests match the CPU on an NPU",
+}
+"""The keys of `PortReport.evidence`, with what `passed` means for each."""
+
+_BOARD = re.compile(r"Ascend[ _]?950[ _]?PR", re.IGNORECASE)
+
+
+class Finding(Message):
+    """Something at one place in the PyTorch tree."""
+
+    rule: str
+    file: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' * bool(self.line)}: {self.reason}"
+
+
+class Downgrade(Message):
+    """A departure from the CUDA source that only a maintainer can allow."""
+
+    id: str
+    """Changes with what it does, so an approval covers nothing else."""
+    kind: Literal["double", "kernel", "branch", "dtype"]
+    findings: tuple[Finding, ...]
+    approved: bool = False
+
+
+class Board(Message):
+    """What happened on an Ascend machine."""
+
+    name: str | None = None
+    """As `npu-smi` or the driver gave it."""
+    device_nodes: bool = False
+    cann: str | None = None
+    """The release whose environment was initialised."""
+    optimisation: str | None = None
+    """The level at which it built."""
+    build_errors: dict[str, str] = {}
+    """For each level that failed."""
+    installed: bool = False
+    tests: str | None = None
+    """The end of what they printed."""
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(_BOARD.search(self.name or "") and self.device_nodes and self.cann)
+
+
+class Emulation(Message):
+    cases: dict[str, int] = {}
+    """How many matched, by form."""
+    dtypes: tuple[str, ...] = ()
+    undispatched: tuple[str, ...] = ()
+    """Dtypes for which the CUDA source has no case either, in some overload."""
+    launches: dict[str, int] = {}
+    """By kernel."""
+    borrowed: tuple[str, ...] = ()
+    """Other ops that the host code calls. torch_npu must have them."""
+    failure: str | None = None
+
+
+class PortJob(Message):
+    """Port these ops from the runner's PyTorch tree."""
+
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["port"] = "port"
+    id: str
+    ops: tuple[Annotated[str, AfterValidator(op_of)], ...] = Field(min_length=1, max_length=MAX_OPS)
+    source: str | None = Field(default=None, max_length=300)
+    """The file in which the user takes the op to be."""
+    approved: tuple[str, ...] = ()
+    """Downgrades' ids."""
+    edits: dict[RelativePath, str] = {}
+    """A coding agent's files from an earlier run, which are judged in the place of the rules'."""
+    agent: bool = True
+    on_npu: bool = True
+    """Whether to build and test on the runner's NPU, if it has one."""
+
+    @property
+    def brings_code(self) -> bool:
+        return bool(self.edits)
+
+
+class PortReport(Message):
+    name: str
+    evidence: dict[str, CheckState] = dict.fromkeys(PORT_CHECKS, "not-run")
+    sources: tuple[str, ...] = ()
+    """The files that hold its kernels."""
+    correction: str | None = None
+    """Where the user named another file."""
+    kernels: tuple[str, ...] = ()
+    blockers: tuple[Finding, ...] = ()
+    exclusions: tuple[Finding, ...] = ()
+    downgrades: tuple[Downgrade, ...] = ()
+    emulation: Emulation | None = None
+    board: Board | None = None
+    notes: tuple[str, ...] = ()
+    """Why a check did not run, and what the coding agent did."""
+    author: str = "rules"
+    edits: dict[RelativePath, str] = {}
+    suggestions: tuple[str, ...] | None = None
+    """The nearest names, possibly none, when there is no such op. Otherwise `None`."""
+    question: str | None = None
+    """What a maintainer is asked to approve, in Markdown."""
+    files: dict[RelativePath, str] = {}
+    """All of `ported-ops/<name>/`."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> Label:
+        return label_for(self.evidence, self.board, stopped=bool(self.blockers or self.pending))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def caveat(self) -> str | None:
+        """What must stand beside the label."""
+        return "never compiled by bisheng" if self.evidence.get("bisheng") == "not-run" else None
+
+    @property
+    def pending(self) -> tuple[Downgrade, ...]:
+        return tuple(downgrade for downgrade in self.downgrades if not downgrade.approved)
+
+    @property
+    def unreached(self) -> tuple[str, ...]:
+        launches = self.emulation.launches if self.emulation else {}
+        return tuple(kernel for kernel in self.kernels if kernel not in launches)
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status in (VALIDATED, MIGRATED)
+
+
+class PortResult(Message):
+    protocol: int = PROTOCOL_VERSION
+    kind: Literal["port"] = "port"
+    job_id: str
+    ops: tuple[PortReport, ...] = ()
+    environment: dict[str, str] = {}
+    """The versions of the PyTorch tree, the wheels, the compiler and the rules."""
+    error: str | None = None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.error is None and all(op.succeeded for op in self.ops)
+
+
+def label_for(evidence: Mapping[str, CheckState], board: Board | None, *, stopped: bool) -> Label:
+    """`stopped` means that part of the op is unported, or that a downgrade awaits approval."""
+    if stopped:
+        return BLOCKED
+    if "failed" in evidence.values():
+        return FAILED
+    ran = evidence.get("bisheng") == evidence.get("npu") == "passed"
+    return VALIDATED if ran and board and board.confirmed and board.installed else MIGRATED

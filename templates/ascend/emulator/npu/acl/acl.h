@@ -1,0 +1,14 @@
+// What the emulator has of ACL. The host check uses torch-npu's own header.
+#pragma once
+
+using aclrtStream = void*;
+using aclError = int;
+enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
+enum aclrtDevAttr { ACL_DEV_ATTR_VECTOR_CORE_NUM };
+
+inline aclError aclrtGetLastError(aclrtLastErrLevel) { return 0; }
+
+inline aclError aclrtGetDeviceInfo(uint32_t, aclrtDevAttr, int64_t* cores) {
+  *cores = 2;  // few, so that a grid-stride loop goes round more than once
+  return 0;
+}

@@ -1,0 +1,126 @@
+// The few parts of std and thrust that PyTorch's kernels use. Neither library runs on the device.
+#pragma once
+
+namespace simt::stl {
+
+template <typename T>
+SIMT_HOST_DEVICE constexpr T&& forward(std::remove_reference_t<T>& value) {
+  return static_cast<T&&>(value);
+}
+
+template <typename T>
+SIMT_HOST_DEVICE constexpr std::remove_reference_t<T>&& move(T&& value) {
+  return static_cast<std::remove_reference_t<T>&&>(value);
+}
+
+template <typename T>
+SIMT_HOST_DEVICE constexpr const T& min(const T& a, const T& b) {
+  return b < a ? b : a;
+}
+
+template <typename T>
+SIMT_HOST_DEVICE constexpr const T& max(const T& a, const T& b) {
+  return a < b ? b : a;
+}
+
+template <typename T>
+SIMT_HOST_DEVICE constexpr const T& clamp(const T& value, const T& low, const T& high) {
+  return value < low ? low : high < value ? high : value;
+}
+
+template <typename T>
+SIMT_HOST_DEVICE void swap(T& a, T& b) {
+  T kept = a;
+  a = b;
+  b = kept;
+}
+
+template <typename T, size_t N>
+struct array {
+  using value_type = T;
+  T items[N ? N : 1];
+
+  SIMT_HOST_DEVICE constexpr T& operator[](size_t i) { return items[i]; }
+  SIMT_HOST_DEVICE constexpr const T& operator[](size_t i) const { return items[i]; }
+  SIMT_HOST_DEVICE constexpr T* data() { return items; }
+  SIMT_HOST_DEVICE constexpr const T* data() const { return items; }
+  SIMT_HOST_DEVICE constexpr T* begin() { return items; }
+  SIMT_HOST_DEVICE constexpr const T* begin() const { return items; }
+  SIMT_HOST_DEVICE constexpr T* end() { return items + N; }
+  SIMT_HOST_DEVICE constexpr const T* end() const { return items + N; }
+  SIMT_HOST_DEVICE static constexpr size_t size() { return N; }
+};
+
+template <typename A, typename B>
+struct pair {
+  A first;
+  B second;
+
+  pair() = default;
+  SIMT_HOST_DEVICE constexpr pair(const A& a, const B& b) : first(a), second(b) {}
+  template <typename C, typename D>
+  SIMT_HOST_DEVICE constexpr pair(const pair<C, D>& other)
+      : first(other.first), second(other.second) {}
+};
+
+template <typename A, typename B>
+SIMT_HOST_DEVICE constexpr pair<A, B> make_pair(A a, B b) {
+  return {a, b};
+}
+
+template <typename... T>
+struct tuple {};
+
+template <typename First, typename... Rest>
+struct tuple<First, Rest...> {
+  static constexpr int size = 1 + sizeof...(Rest);
+  First first;
+  tuple<Rest...> rest;
+
+  tuple() = default;
+  SIMT_HOST_DEVICE constexpr tuple(const First& head, const Rest&... tail)
+      : first(head), rest(tail...) {}
+};
+
+template <size_t I, typename Tuple>
+SIMT_HOST_DEVICE constexpr auto& get(Tuple& values) {
+  if constexpr (I == 0) {
+    return values.first;
+  } else {
+    return get<I - 1>(values.rest);
+  }
+}
+
+template <typename... T>
+SIMT_HOST_DEVICE constexpr tuple<T...> make_tuple(T... values) {
+  return {values...};
+}
+
+// The values are taken from std at compile time.
+template <typename T>
+struct numeric_limits : std::numeric_limits<T> {
+#define SIMT_LIMIT(name)                                      \
+  static constexpr T name##_ = std::numeric_limits<T>::name(); \
+  SIMT_HOST_DEVICE static constexpr T name() { return name##_; }
+#define SIMT_LIMITS \
+  SIMT_LIMIT(min)   \
+  SIMT_LIMIT(max)   \
+  SIMT_LIMIT(lowest) SIMT_LIMIT(epsilon) SIMT_LIMIT(infinity) SIMT_LIMIT(quiet_NaN)
+  SIMT_LIMITS
+#undef SIMT_LIMIT
+};
+
+template <typename Torch>
+struct numeric_limits<Narrow<Torch>> : std::numeric_limits<Torch> {
+#define SIMT_LIMIT(name)                                                \
+  static constexpr auto name##_ = std::numeric_limits<Torch>::name().x; \
+  SIMT_HOST_DEVICE static constexpr Narrow<Torch> name() { return {name##_, {}}; }
+  SIMT_LIMITS
+#undef SIMT_LIMIT
+#undef SIMT_LIMITS
+};
+
+}  // namespace simt::stl
+
+template <typename Torch>
+struct std::numeric_limits<simt::Narrow<Torch>> : simt::stl::numeric_limits<simt::Narrow<Torch>> {};
