@@ -38,6 +38,7 @@ class Repair(BaseModel, frozen=True):
 class Headers(BaseModel, frozen=True):
     reused: tuple[str, ...]
     migrated: tuple[str, ...]
+    dropped: tuple[str, ...]
 
 
 class Library(BaseModel, frozen=True):
@@ -59,6 +60,7 @@ class Rules(BaseModel, frozen=True):
     headers: Headers
     dtypes: dict[str, tuple[str, ...]]
     names: dict[str, str]
+    calls: dict[str, str]
     warp_calls: dict[str, str]
     methods: dict[str, str]
     library: Library

@@ -123,6 +123,8 @@ class PortReport(Message):
     kernels: tuple[str, ...] = ()
     blockers: tuple[Finding, ...] = ()
     exclusions: tuple[Finding, ...] = ()
+    repairs: tuple[Finding, ...] = ()
+    """Faults of the CUDA source that the port does not keep."""
     downgrades: tuple[Downgrade, ...] = ()
     emulation: Emulation | None = None
     board: Board | None = None

@@ -23,6 +23,8 @@ MOST_BLOCKS = (65535, 65535, 3)
 DERIVED_UP_TO = 20_000
 SAMPLE_UP_TO = 160
 LONG_LIST = 131
+UNDISPATCHED = "not implemented for '"
+OTHER_DTYPES = {torch.bool: torch.int32, torch.int32: torch.float32, torch.float32: torch.float16}
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,8 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         "out": lambda result: result.new_empty(0),
         "non-contiguous out": lambda result: _strided(torch.ones_like(result)),
     }
-    if pointwise and results[0].dtype in (torch.int32, torch.bfloat16):
-        outs["out of another dtype"] = lambda result: torch.ones(result.shape)
+    if pointwise and (other := OTHER_DTYPES.get(results[0].dtype)):
+        outs["out of another dtype"] = lambda result: torch.ones(result.shape, dtype=other)
     named = {argument.name for argument in _op("aten", others["out"])._schema.arguments}
     kept = {name: value for name, value in case.kwargs.items() if name in named}
     for form, make in outs.items() if len(results) == len(others["outs"]) else ():
@@ -116,17 +118,25 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         yield Case(form, others["out"], case.args, kwargs, like)
 
 
-def reference(case: Case) -> tuple[Any, list[Any]]:
-    """The CPU's answer and what it leaves in every storage."""
+def reference(case: Case, *, exact: bool = False) -> tuple[list[Any], list[Any]]:
+    """The CPU's results, and what it leaves in every storage.
+
+    With `exact` it computes in float64, and rounds to the dtypes of the case.
+    """
     (args, kwargs), storages = twin((case.args, case.kwargs), "cpu")
-    if case.like is None:
-        return _op("aten", case.overload)(*args, **kwargs), storages
+    schema = _op("aten", case.overload)._schema
+    if not (exact or case.like):
+        return tree_leaves(_op("aten", case.overload)(*args, **kwargs)), storages
+    given = dict(zip((a.name for a in schema.arguments), args, strict=False)) | kwargs
+    written = [given[a.name] for a in schema.arguments if a.alias_info and a.alias_info.is_write]
     # Some of the CPU's `out` kernels ignore strides, so take the function's answer.
-    names = [a.name for a in _op("aten", case.overload)._schema.arguments if a.is_out]
-    outs = [kwargs.pop(name) for name in names]
-    for out, result in zip(outs, _tensors(_op("aten", case.like)(*args, **kwargs)), strict=True):
-        out.copy_(result)
-    return outs, storages
+    kwargs = {k: v for k, v in kwargs.items() if not (case.like and any(v is w for w in written))}
+    if exact:
+        args, kwargs = tree_map_only(torch.Tensor, _widened, (args, kwargs))
+    results = tree_leaves(_op("aten", case.like or case.overload)(*args, **kwargs))
+    for out, result in zip(_tensors(written), results, strict=False):
+        (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
+    return _tensors(written) or results, storages
 
 
 class Harness:
@@ -154,37 +164,40 @@ class Harness:
                 return f"{current}: {' '.join(str(mismatch).split())[:500]}"
         return None if self.launches else "no case launched a kernel"
 
-    def judge(self, case: Case, orders: Any) -> Any:
+    def judge(self, case: Case, orders: Any) -> list[Any] | None:
         """Returns the CPU's answer, if the port was compared with one."""
         os.pwrite(self.marker, str(case).ljust(500).encode(), 0)
+        answer, form = None, case.form
         try:
-            answer, storages = reference(case)
+            answer = reference(case)
         except Exception as error:
-            if case.form == "OpInfo":
-                self.expect_refusal(case, error)
-            return None
+            if case.form != "OpInfo":
+                return None  # a layout or a dtype of our own choosing, which the CPU refuses
+            if UNDISPATCHED not in str(error):
+                return self.expect_refusal(case, error)
         reached = set()
         for order in orders:
             try:
-                results, ours = self.launch(case, order)
+                results, storages = self.launch(case, order)
             except Exception as error:
-                if "not implemented for '" not in str(error):
+                if UNDISPATCHED not in str(error):
                     raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
-                self.undispatched.add(str(error).split("not implemented for '")[1].split("'")[0])
+                self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
                 return None
             reached |= self.take_stock()
-            if case.form == "out":
-                storages = ours = []
-            _compare(f"in {ORDERS[order]} order, the result", tree_leaves(results), tree_leaves(answer))
-            _compare(f"in {ORDERS[order]} order, an argument's storage", ours, storages)
-        self.counts[case.form] += 1
+            got = tree_leaves(results), [] if case.form == "out" else storages
+            if fault := _difference(got, answer) if answer else "the CPU lacks this dtype":
+                # CUDA accumulates half precision in float, where the CPU may round at each step.
+                if _difference(got, _exact(case, answer)):
+                    raise Mismatch(f"in {ORDERS[order]} order, {fault}")
+                form = "against float64"
+        self.counts[form] += 1
         self.dtypes.add(case.dtype)
-        self.offer(case, reached)
-        return answer
+        if form == case.form:
+            self.offer(case, reached)
+        return answer[0] if answer else None
 
     def expect_refusal(self, case: Case, error: Exception) -> None:
-        if "not implemented for" in str(error):
-            return self.compare_in_float(case)
         try:
             self.launch(case, 0)
         except Exception:
@@ -193,25 +206,6 @@ class Harness:
             raise Mismatch(f"it gave an answer, and the CPU refuses: {error}")
         finally:
             self.take_stock()
-
-    def compare_in_float(self, case: Case) -> None:
-        """CUDA has half precision in more ops than the CPU does."""
-        narrow = [t.dtype for t in case.tensors if t.is_floating_point() and t.itemsize < 4]
-        args, kwargs = tree_map_only(
-            torch.Tensor, lambda t: t.float() if t.dtype in narrow else t, (case.args, case.kwargs)
-        )
-        try:
-            answer = reference(replace(case, args=args, kwargs=kwargs))[0]
-            results = tree_leaves(self.launch(case, 0)[0])
-        except NotImplementedError:
-            return
-        except Exception as error:
-            raise Mismatch(f"it raised: {error}") from None
-        finally:
-            self.take_stock()
-        rounded = tree_map_only(torch.Tensor, lambda t: t.to(narrow[0]) if t.dtype == torch.float32 else t, answer)
-        _compare("against float32, the result", results, tree_leaves(rounded))
-        self.counts["against float32"] += 1
 
     def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
         self.emulator.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
@@ -258,18 +252,37 @@ def _tensors(values: Any) -> list[Any]:
     return [leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor)]
 
 
-def _compare(what: str, ours: list[Any], theirs: list[Any]) -> None:
-    if len(ours) != len(theirs):
-        raise Mismatch(f"{what} has {len(ours)} parts, and the CPU's {len(theirs)}")
-    for got, wanted in zip(ours, theirs, strict=True):
-        if isinstance(got, torch.Tensor):
-            got = got.cpu()
-            if got.dtype == wanted.dtype and got.shape == wanted.shape and _same_bits(got, wanted):
-                continue
-        try:
-            torch.testing.assert_close(got, wanted, equal_nan=True)
-        except (AssertionError, TypeError, NotImplementedError) as error:
-            raise Mismatch(f"{what} differs from the CPU's. {error}") from None
+def _widened(tensor: Any) -> Any:
+    return tensor.double() if tensor.is_floating_point() else tensor
+
+
+def _exact(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
+    try:
+        results, storages = reference(case, exact=True)
+    except Exception:
+        return [], []
+    # The dtype of a result is the CPU's own where it has one, and else an argument's.
+    dtypes = [t.dtype for t in (*_tensors(answer and answer[0]), *case.tensors) if t.is_floating_point()]
+    narrow = tree_map_only(
+        torch.Tensor, lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results
+    )
+    return narrow, storages
+
+
+def _difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> str | None:
+    if len(ours[0]) != len(theirs[0]):
+        return f"it gave {len(ours[0])} results, and the CPU {len(theirs[0])}"
+    for what, gotten, wanted in zip(("the result", "an argument's storage"), ours, theirs, strict=True):
+        for got, want in zip(gotten, wanted, strict=False):
+            if isinstance(got, torch.Tensor):
+                got = got.cpu()
+                if got.dtype == want.dtype and got.shape == want.shape and _same_bits(got, want):
+                    continue
+            try:
+                torch.testing.assert_close(got, want, equal_nan=True)
+            except (AssertionError, TypeError, NotImplementedError) as error:
+                return f"{what} differs from the CPU's. {error}"
+    return None
 
 
 def _same_bits(got: Any, wanted: Any) -> bool:

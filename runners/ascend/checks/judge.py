@@ -19,6 +19,8 @@ from runners.ascend.source.operators import Operator
 from runners.protocol import CheckState
 from runners.protocol.port import PORT_CHECKS, Downgrade, Emulation, Finding
 
+STRIDED_OUT = "non-contiguous out"
+
 
 @dataclass
 class Verdict:
@@ -28,6 +30,7 @@ class Verdict:
     blockers: list[Finding] = field(default_factory=list)
     downgrades: list[Downgrade] = field(default_factory=list)
     emulation: Emulation | None = None
+    repairs: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -53,8 +56,19 @@ class Judge:
 
     def __call__(self, sources: Mapping[str, Code], known: tuple[Finding, ...] = ()) -> Verdict:
         """`known` is what the translation itself ran into."""
+        verdict = self._judged(sources, known, dense_out=False)
+        if f"[{STRIDED_OUT}]" in (verdict.emulation and verdict.emulation.failure or ""):
+            verdict = self._judged(sources, known, dense_out=True)
+            reason = "the source ignores the strides of `out`, so the binding gives it a dense one"
+            file = next(iter(self.originals.values())).path
+            verdict.repairs.append(Finding(rule="repair", file=file, line=0, reason=reason))
+        return verdict
+
+    def _judged(
+        self, sources: Mapping[str, Code], known: tuple[Finding, ...], *, dense_out: bool
+    ) -> Verdict:
         layout, toolchain = self.layout, self.toolchain
-        whole = {**sources, layout.bindings: bindings(self.operator, layout, self.rules)}
+        whole = {**sources, layout.bindings: bindings(self.operator, layout, self.rules, dense_out=dense_out)}
         verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
         verdict.downgrades = downgrades(self.originals, sources)
         in_schemas = [

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from runners.ascend.rules import Rules
 from runners.ascend.source.code import Code, Name, Span
 from runners.ascend.source.functions import Function, functions_of, launches_of
-from runners.ascend.translate.launches import GRID
+from runners.ascend.translate.launches import GRID, SLICE
 from runners.protocol.port import Finding
 
 _BARRIER = "asc_syncthreads"
@@ -59,6 +59,10 @@ def _fault(name: Name, rules: Rules, defined: Set[str]) -> tuple[str, str] | Non
 
 
 def _launches(code: Code) -> Iterator[tuple[int, str, str]]:
+    for function in functions_of(code):
+        if function.name.startswith("operator") and SLICE in function.head:
+            reason = "a functor asks for its block, and no rule hands it the launch's place in the grid"
+            yield function.name_at, "block-limit", reason
     for launch in launches_of(code):
         if not re.match(r"<<<\s*\w+\.grid\s*,", code.bare[slice(*launch.configuration)]):
             reason = f"this launch of {launch.kernel} may pass 65,535 blocks; use simt::Launch"

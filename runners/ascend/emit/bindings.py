@@ -20,7 +20,7 @@ from templates import render
 _IMPL = re.compile(r'm\.impl\("([^"]+)",\s*TORCH_FN\((\w+)\)\)')
 
 
-def bindings(operator: Operator, layout: Layout, rules: Rules) -> Code:
+def bindings(operator: Operator, layout: Layout, rules: Rules, *, dense_out: bool) -> Code:
     def generated(target: Target) -> str:
         writer = RegisterDispatchKey(
             operator.backend,
@@ -45,6 +45,7 @@ def bindings(operator: Operator, layout: Layout, rules: Rules) -> Code:
         root=operator.groups[0].root_name,
         body=re.sub(r"\n\s*\n(?=[ \t}])", "\n", body),
         wrappers=dict(_IMPL.findall(generated(Target.REGISTRATION))),
+        dense=[name for name, f in functions.items() if dense_out and f.func.is_out_fn()],
         schemas=[(str(f.func), SEEDED in f.tags) for f in functions.values()],
     )
     return Code(f"{layout.csrc}/{layout.bindings}", formatted(text))

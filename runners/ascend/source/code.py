@@ -158,8 +158,9 @@ class Code:
     def nodes(self, *types: str) -> list[Node]:
         """In the order of the text, with those in the bodies of macros."""
         found = (QueryCursor(_query(types)).captures(root).get("it", []) for root in self._roots)
-        frames = {macro.body.start - len(_MACRO_FRAME) for macro in self.macros}
-        nodes = (node for some in found for node in some if node.start_byte not in frames)
+        starts = (0, *(root.start_byte + len(_MACRO_FRAME) for root in self._roots[1:]))
+        pairs = zip(found, starts, strict=True)
+        nodes = (node for some, start in pairs for node in some if node.start_byte >= start)
         return sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte))
 
     def spelling(self, node: Node | None) -> str:
@@ -216,6 +217,7 @@ class Code:
     def _parsable(self) -> str:
         """Plain C++ of the same length. A launch reads as two calls."""
         text = _UNKNOWN_TO_THE_GRAMMAR.sub(lambda m: " " * len(m[0]), self.bare).replace("##", "__")
+        text = re.sub(r"\bunsigned int(?=,)", "unsigned_int", text)  # as a macro's argument
         marks = (Span(m.start(), self.closing(m.end() - 1) + 1) for m in _ATTRIBUTE.finditer(text))
         text = _blanked(text, marks)
         letters = list(text)

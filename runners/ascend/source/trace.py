@@ -97,7 +97,7 @@ class _Tracer:
         """Take in each CUDA file that defines the name for other files to call."""
         tree, word, entered = self._tree, name.split()[0], False
         paths = list(tree.mentioning(word, tree.cuda_files))
-        for path in paths or (self._pasting(word, tree.cuda_files) if role == "entry" else ()):
+        for path in paths or self._pasting(tree.cuda_files) * (role == "entry"):
             for item in tree.file(path).items:
                 defines = name in item.defines and item.kind in ("function", "other")
                 hidden = role == "callee" and re.match(r"\s*(?:static|inline)\b", item.bare)
@@ -111,7 +111,7 @@ class _Tracer:
     def _through_host(self, entry: str, *, follow: bool = True) -> bool:
         """libtorch has the code that CPU and CUDA share. Only the stubs that it calls are ported."""
         tree = self._tree
-        paths = [*tree.mentioning(entry, tree.host_files), *self._pasting(entry, tree.host_files)]
+        paths = [*tree.mentioning(entry, tree.host_files), *self._pasting(tree.host_files)]
         for path in paths:
             items = [item for item in tree.file(path).items if item.kind in ("function", "macro")]
             queue = [item for item in items if entry in item.defines and item.kind == "function"]
@@ -133,10 +133,10 @@ class _Tracer:
             return True
         return False
 
-    def _pasting(self, name: str, paths: list[str]) -> list[str]:
-        """The files where a macro may paste this name together from the op's."""
-        mentions = self._tree.mentioning(self._found.operator.name, paths)
-        return [path for path in mentions if "##" in self._tree.text(path)]
+    def _pasting(self, paths: list[str]) -> list[str]:
+        """The files where a macro may paste a function's name together from the op's."""
+        stem = self._found.operator.name.removeprefix("_foreach_")
+        return [path for path in self._tree.mentioning(stem, paths) if "##" in self._tree.text(path)]
 
     def _note(self, step: Step) -> None:
         if not any((old.name, old.file) == (step.name, step.file) for old in self._found.chain):
@@ -190,7 +190,7 @@ class _Tracer:
 def _migrates(item: Item, namesakes: list[Item], on_device: bool) -> bool:
     """The installed torch marks nothing for Ascend's device, so kernels need their own copy."""
     if item.kind == "type":
-        return any(DEVICE.search(other.bare) for other in namesakes)
+        return any(DEVICE.search(other.bare) or "thrust::" in other.bare for other in namesakes)
     marked = DEVICE.search(item.bare) or re.search(r"\bconstexpr\b", _signature(item))
     return on_device and (item.kind == "macro" or (item.kind != "value" and bool(marked)))
 

@@ -91,7 +91,8 @@ class Tree:
                 found = self.find(name, current)
                 if found and found not in seen and not self._reused(found):
                     visit(found)
-            if current == path or not is_shared(current) or DEVICE.search(self.text(current)):
+            named = include_name(current) in self.rules.headers.migrated
+            if named or not is_shared(current) or DEVICE.search(self.text(current)):
                 order.append(current)
 
         visit(path)

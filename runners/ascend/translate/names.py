@@ -56,8 +56,8 @@ def _replacement(
     at = next((i for i, part in enumerate(parts) if part not in _TORCH), len(parts) - 1)
     for first, last in ((at, at + 2), (at - 1, at + 1), (at, at + 1)):
         key = "::".join(parts[max(first, 0) : last])
-        found = rules.names.get(key, rules.warp_calls.get(key))
-        if found is not None and (key != "copy_" or name.called):
+        found = rules.names.get(key, (rules.calls | rules.warp_calls).get(key) if name.called else None)
+        if found is not None:
             return "::".join((found, *parts[last:]))
     copied = context.migrated_types | (context.migrated if on_device else frozenset())
     if "std" in parts:
@@ -76,10 +76,10 @@ def _from_library(
         if here or "::".join(parts[:2]) in library.anywhere:
             return "::".join(("simt", "stl", *parts[1:]))
     last = parts[-1]
+    if last in library.math and parts[-2:-1] == ("compat",):
+        return f"simt::{last}"
     if last not in library.math or not name.called or declares:
         return None
-    if parts[-2:-1] == ("compat",):
-        return f"simt::{last}"
     # CUDA has `min` and `max` on the host too.
     wanted = len(parts) == 1 and (on_device or last in ("min", "max"))
     ours = len(name.parts) == 1 and last in context.declared

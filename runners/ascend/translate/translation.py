@@ -119,7 +119,7 @@ def _headed(tree: Tree, code: Code, names: Mapping[str, str], narrow: bool) -> C
         "ascend/head.j2",
         origin=code.path,
         is_header=is_header,
-        reused=list(dict.fromkeys(reused)),
+        reused=[name for name in dict.fromkeys(reused) if name not in tree.rules.headers.dropped],
         migrated=[name.removeprefix("ascend/" * is_header) for name in migrated],
     )
     return code.edited([Edit(0, 0, head)])

@@ -46,20 +46,56 @@ struct Entry<Function> {
   }
 };
 
+// For a source that writes its outputs as if they were dense: it gets a dense stand-in.
+template <typename Argument>
+struct Dense {
+  explicit Dense(const Argument&) {}
+  void write_back() {}
+};
+
+template <>
+struct Dense<at::Tensor&> {
+  at::Tensor& handle;
+  const at::Tensor given;
+
+  explicit Dense(at::Tensor& out) : handle(out), given(out) {
+    if (!out.is_contiguous(out.suggest_memory_format())) handle = out.contiguous();
+  }
+  ~Dense() { handle = given; }
+  void write_back() {
+    if (!handle.is_same(given)) given.resize_(handle.sizes()).copy_(handle);
+  }
+};
+
+template <auto Function>
+struct DenseEntry;
+
+template <typename Result, typename... Arguments, Result (*Function)(Arguments...)>
+struct DenseEntry<Function> {
+  static Result call(Arguments... arguments) {
+    return [&](Dense<Arguments>&&... dense) -> Result {
+      Result result = Entry<Function>::call(arguments...);
+      (dense.write_back(), ...);
+      return result;
+    }(Dense<Arguments>(arguments)...);
+  }
+};
+
 }  // namespace simt
 
 // SIMT_DISPATCH(dtype, "name", (kFloat, kHalf), [&] { ... scalar_t ... })
 #define SIMT_DISPATCH(type, name, types, ...) \
   SIMT_SWITCH(type, name, SIMT_CASES(types, __VA_ARGS__))
 
-#define SIMT_SWITCH(type, name, ...)                  \
-  [&] {                                               \
-    const c10::ScalarType simt_type = type;           \
-    switch (simt_type) {                              \
-      __VA_ARGS__                                     \
-      default:                                        \
-        simt::refuse(name, simt_type);                \
-    }                                                 \
+#define SIMT_SWITCH(type, name, ...)               \
+  [&] {                                            \
+    const c10::ScalarType simt_type = type;        \
+    constexpr const char* at_dispatch_name = name; \
+    switch (simt_type) {                           \
+      __VA_ARGS__                                  \
+      default:                                     \
+        simt::refuse(at_dispatch_name, simt_type); \
+    }                                              \
   }()
 
 #define SIMT_CASE(body, type)                                    \

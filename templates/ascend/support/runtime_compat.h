@@ -11,7 +11,10 @@
     const aclError simt_error = (call);                                     \
     TORCH_CHECK(simt_error == 0, #call " failed with code ", simt_error);   \
   } while (false)
-#define SIMT_LAUNCH_CHECK() SIMT_CHECK(aclrtGetLastError(ACL_RT_THREAD_LEVEL))
+#define SIMT_LAUNCH_CHECK() SIMT_CHECK(simt::last_error())
+
+// What was `at::cuda`. Sources name it even where nothing of it is migrated.
+namespace at::ascend::detail {}
 
 namespace simt {
 
@@ -31,6 +34,14 @@ inline Stream current_stream(c10::DeviceIndex device = -1) {
 }
 
 inline c10::DeviceIndex current_device() { return c10_npu::getCurrentNPUStream().device_index(); }
+
+inline aclError last_error() { return aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
+
+inline aclError memset_async(void* address, int value, size_t bytes, aclrtStream stream) {
+  return aclrtMemsetAsync(address, bytes, value, bytes, stream);
+}
+
+inline c10::Allocator* allocator() { return c10::GetAllocator(at::kPrivateUse1); }
 
 // The fields that PyTorch's launch code reads.
 struct DeviceProperties {
@@ -114,6 +125,11 @@ struct Launch {
   uint32_t step_[3];
   bool started_ = false;
 };
+
+// torch no longer has named tensors.
+struct NoNames {};
+template <typename... Arguments>
+void no_names(const Arguments&...) {}
 
 // at::native::copy_ knows only PyTorch's own devices, so this goes through the dispatcher.
 inline at::Tensor& copy_(at::Tensor& to, const at::Tensor& from, bool non_blocking = false) {

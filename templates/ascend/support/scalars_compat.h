@@ -88,6 +88,10 @@ struct Narrow {
   SIMT_HOST_DEVICE constexpr Narrow(decltype(x) bits, from_bits_t) : x(bits) {}
   SIMT_HOST_DEVICE Narrow(float value) : x(Format<Torch>::pack(value)) {}
   SIMT_HOST_DEVICE operator float() const { return Format<Torch>::unpack(x); }
+  template <typename To, typename = std::enable_if_t<std::is_same_v<To, c10::Scalar>>>
+  operator To() const {
+    return float(*this);
+  }
   SIMT_HOST_DEVICE static constexpr from_bits_t from_bits() { return {}; }
   SIMT_HOST_DEVICE Narrow operator-() const { return -float(*this); }
 };

@@ -34,7 +34,7 @@
 #define SIMT_HOST_DEVICE __host__ __aicore__
 #define SIMT_ASSERT(condition) \
   if (!(condition)) {          \
-    assert(condition);         \
+    ascendc_assert(condition); \
   }
 
 // Each of these needs those above it.

@@ -35,6 +35,19 @@ SIMT_HOST_DEVICE void swap(T& a, T& b) {
   b = kept;
 }
 
+#define SIMT_FUNCTOR(name, Result, op)                                      \
+  template <typename T>                                                     \
+  struct name {                                                             \
+    SIMT_HOST_DEVICE Result operator()(const T& a, const T& b) const {      \
+      return a op b;                                                        \
+    }                                                                       \
+  };
+SIMT_FUNCTOR(plus, T, +)
+SIMT_FUNCTOR(multiplies, T, *)
+SIMT_FUNCTOR(less_equal, bool, <=)
+SIMT_FUNCTOR(greater_equal, bool, >=)
+#undef SIMT_FUNCTOR
+
 template <typename T, size_t N>
 struct array {
   using value_type = T;

@@ -8,6 +8,11 @@ enum aclrtDevAttr { ACL_DEV_ATTR_VECTOR_CORE_NUM };
 
 inline aclError aclrtGetLastError(aclrtLastErrLevel) { return 0; }
 
+inline aclError aclrtMemsetAsync(void* address, size_t, int32_t value, size_t bytes, aclrtStream) {
+  __builtin_memset(address, value, bytes);
+  return 0;
+}
+
 inline aclError aclrtGetDeviceInfo(uint32_t, aclrtDevAttr, int64_t* cores) {
   *cores = 2;  // few, so that a grid-stride loop goes round more than once
   return 0;
