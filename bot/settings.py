@@ -98,6 +98,11 @@ class Settings(BaseSettings):
     approval_timeout_seconds: Seconds = 7 * 86400
     max_ops_per_pull: int = Field(default=8, ge=1, le=100)
 
+    port_repository: Repository | None = None
+    port_base: Branch = "main"
+    port_on_npu: bool = False
+    cann_version: str | None = Field(default=None, pattern=r"^\d+\.\d+[\w.]*$")
+
     sweep_repository: Repository | None = None
     sweep_schedule: Cron = "0 3 * * *"
     sweep_jobs: int = Field(default=0, ge=0, le=MAX_OPS)

@@ -2,24 +2,31 @@
 
 import sys
 
-from runners.doctor import require_runner
+from runners.doctor import examine, examine_for_ports, require
 from runners.machine import MachineError
 from runners.process import Assignment
-from runners.protocol import CompatJob, CompatResult, Progress, SweepResult
+from runners.protocol import CompatJob, Progress
+from runners.protocol.kinds import AnyResult, answer_to
+from runners.protocol.port import PortJob
 
 
 def report_progress(message: str) -> None:
-    print(Progress(message=message).model_dump_json(), flush=True)
+    # In one write, since a port's threads each report.
+    print(Progress(message=message).model_dump_json() + "\n", end="", flush=True)
 
 
 def report_line(line: str) -> None:
     print(Progress(message=line, detail=True).model_dump_json(), flush=True)
 
 
-def run(assignment: Assignment) -> CompatResult | SweepResult:
+def run(assignment: Assignment) -> AnyResult:
     job, machine = assignment.job, assignment.machine
-    require_runner(machine)
+    require(examine_for_ports() if isinstance(job, PortJob) else examine(machine))
     # Imported only now, since they need the runner extra.
+    if isinstance(job, PortJob):
+        from runners.ascend.job import run_port
+
+        return run_port(job, machine, report_progress, assignment.out_dir)
     if isinstance(job, CompatJob):
         from runners.compat.job import run_compat
 
@@ -34,8 +41,7 @@ def main() -> None:
     try:
         result = run(assignment)
     except MachineError as error:
-        answer = CompatResult if isinstance(assignment.job, CompatJob) else SweepResult
-        result = answer(job_id=assignment.job.id, error=str(error))
+        result = answer_to(assignment.job)(job_id=assignment.job.id, error=str(error))
     assignment.result_file.write_text(result.model_dump_json(), encoding="utf-8")
 
 

@@ -60,7 +60,9 @@ def examine_for_ports() -> list[Finding]:
     headers = Path(sysconfig.get_path("include"), "Python.h")
     return [
         runner_extra(),
-        Finding(name=f"clang {OLDEST_CLANG} or later", ok=bool(clang()), cure="apt-get install clang-19"),
+        Finding(
+            name=f"clang {OLDEST_CLANG} or later", ok=bool(clang()), cure="apt-get install clang-19"
+        ),
         Finding(name="Python's headers", ok=headers.exists(), cure="apt-get install python3-dev"),
     ]
 

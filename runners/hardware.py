@@ -15,6 +15,11 @@ from runners.sandbox import sandbox_fault
 
 PROBE_SECONDS = 30
 CANN_HOME = "/usr/local/Ascend/ascend-toolkit/latest"
+CANN_VARIABLES = (
+    *("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_OPP_PATH", "ASCEND_AICPU_PATH"),
+    *("ASCEND_RT_VISIBLE_DEVICES", "TOOLCHAIN_HOME"),
+)
+"""What CANN's set_env.sh exports, beside the search paths."""
 _VERSION = re.compile(r"\d+(?:\.\w+)+")
 
 

@@ -3,21 +3,21 @@
 import sys
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from runners.machine import Machine
-from runners.protocol import CompatJob, SweepJob
+from runners.protocol.kinds import AnyJob
 
 
 class Assignment(BaseModel):
     """The JSON that the job's process reads from its standard input."""
 
-    job: CompatJob | SweepJob = Field(discriminator="kind")
+    job: AnyJob
     machine: Machine
     result_file: Path
-    """Where the process writes its `CompatResult` or `SweepResult`."""
+    """Where the process writes its result."""
     out_dir: Path | None = None
-    """Where a compat job also writes the header tree, the patches and the reports."""
+    """Where a compat job or a port also writes its files and reports."""
     extension: Path | None = None
     """The C++ sources that a sweep also reads."""
 

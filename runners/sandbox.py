@@ -62,7 +62,13 @@ def confined(
     line += ["--chdir", str(folder or "/tmp")]
     kept = ("PATH", *_SEARCH_PATHS, *_PROXIES * network, *["CUDA_VISIBLE_DEVICES"] * gpus)
     inherited = {name: os.environ[name] for name in kept if name in os.environ}
-    for name, value in {"HOME": _HOME, "LANG": "C.UTF-8", **NO_AUTOLOAD, **inherited, **(variables or {})}.items():
+    for name, value in {
+        "HOME": _HOME,
+        "LANG": "C.UTF-8",
+        **NO_AUTOLOAD,
+        **inherited,
+        **(variables or {}),
+    }.items():
         line += ["--setenv", name, value]
     return [*line, "--", *map(str, command)]
 
@@ -81,7 +87,9 @@ def contained(
     if sandbox_fault():
         return ["env", *(f"{k}={v}" for k, v in (variables or {}).items()), *map(str, command)]
     readable = (*build_folders(), *readable)
-    return confined(command, folder, readable, gpus=gpus, devices=devices, variables=variables, mounts=mounts)
+    return confined(
+        command, folder, readable, gpus=gpus, devices=devices, variables=variables, mounts=mounts
+    )
 
 
 def build_folders(*programs: str) -> list[Path]:

@@ -16,6 +16,7 @@ COMMANDS = (
     "runners",
     "setup",
     "compat",
+    "port",
     "sweep",
     "triage",
     "doctor",
@@ -37,7 +38,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Carry PyTorch operators to Paddle's C++ compat layer, with proof."""
+    """Carry PyTorch operators to Paddle's C++ compat layer and to Ascend, with proof."""
 
 
 def _app(arguments: Sequence[str]) -> typer.Typer:

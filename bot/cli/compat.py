@@ -29,7 +29,7 @@ def compat(
     ] = False,
 ) -> None:
     """Write or repair ops, verify them against libtorch, and emit the patches."""
-    names = _names(ops)
+    names = op_names(ops)
     settings = load_settings()
     configure_logging("error")
     build(names, settings, output_folder(out), seed, full=full)
@@ -74,7 +74,7 @@ def build(
     raise typer.Exit(0 if result.succeeded else 1)
 
 
-def _names(arguments: list[str]) -> tuple[str, ...]:
+def op_names(arguments: list[str]) -> tuple[str, ...]:
     typed = [part for argument in arguments for part in argument.split(",") if part.strip()]
     if not 1 <= len(typed) <= MAX_OPS:
         raise BadInput(f"Name between 1 and {MAX_OPS} ops")

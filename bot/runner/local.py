@@ -13,6 +13,7 @@ import structlog
 from pydantic import ValidationError
 
 from bot.settings import Settings
+from runners.hardware import CANN_VARIABLES
 from runners.process import Assignment
 from runners.protocol import (
     PROTOCOL_VERSION,
@@ -22,6 +23,8 @@ from runners.protocol import (
     SweepJob,
     SweepResult,
 )
+from runners.protocol.kinds import AnyJob, AnyResult, answer_to
+from runners.protocol.port import PortJob, PortResult
 
 MAX_RESULT_BYTES_PER_OP = 8 * 2**20
 MAX_RESULT_BYTES = 512 * 2**20
@@ -34,10 +37,11 @@ INHERITED = frozenset(
     | {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "PYTHONPATH"}
     | {"VIRTUAL_ENV", "CONDA_PREFIX", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES"}
     | {"http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"}
+    | set(CANN_VARIABLES)
 )
 
 OnProgress = Callable[[str], Awaitable[None]]
-Result = TypeVar("Result", CompatResult, SweepResult)
+Result = TypeVar("Result", bound=AnyResult)
 
 log = structlog.get_logger(__name__)
 
@@ -48,44 +52,38 @@ def runner_environment(environ: Mapping[str, str], scratch: Path) -> dict[str, s
     return kept | {"TMPDIR": str(scratch)}
 
 
-def time_limit(
-    job: CompatJob | SweepJob, settings: Settings, agent_minutes: float | None = None
-) -> float:
+def time_limit(job: AnyJob, settings: Settings, agent_minutes: float | None = None) -> float:
     """The setting is for each op, so that a long list is not cut short."""
     if isinstance(job, SweepJob):
         return settings.runner_timeout_seconds * SWEEP_COUNTS_AS_OPS
     if agent_minutes is None:
         agent_minutes = settings.agent_minutes if settings.agent_command else 0
+    if isinstance(job, PortJob):
+        return (settings.runner_timeout_seconds + agent_minutes * 60) * len(job.ops)
     # Only the runner knows which ops these need, so allow for a full pull request of them.
     ops = len(job.ops) + settings.max_ops_per_pull - 1
     building = settings.full_timeout_seconds if job.depth == "full" else 0
     return (settings.runner_timeout_seconds + agent_minutes * 60) * ops + building
 
 
-def result_limit(job: CompatJob | SweepJob) -> int:
+def result_limit(job: AnyJob) -> int:
     ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob) else len(job.ops)
     return min(MAX_RESULT_BYTES_PER_OP * ops, MAX_RESULT_BYTES)
 
 
-def checked_result(job: CompatJob | SweepJob, data: bytes) -> CompatResult | SweepResult:
-    if isinstance(job, SweepJob):
-        return _parsed(job, SweepResult, data)
-    return _parsed(job, CompatResult, data)
+def checked_result(job: AnyJob, data: bytes) -> AnyResult:
+    return _parsed(job, answer_to(job), data)
 
 
 async def run_job(
-    job: CompatJob | SweepJob,
+    job: AnyJob,
     settings: Settings,
     on_progress: OnProgress,
     on_line: OnProgress,
     limit: float,
 ) -> bytes:
     """As `run_locally`, for a lease: with a build's lines too, and the result as JSON."""
-    result: CompatResult | SweepResult
-    if isinstance(job, SweepJob):
-        result = await _run(job, SweepResult, settings, on_progress, on_line, limit)
-    else:
-        result = await _run(job, CompatResult, settings, on_progress, on_line, limit)
+    result = await _run(job, answer_to(job), settings, on_progress, on_line, limit)
     return result.model_dump_json().encode()
 
 
@@ -96,6 +94,13 @@ async def run_locally(
     return await _run(job, CompatResult, settings, on_progress, out_dir=out_dir)
 
 
+async def port_locally(
+    job: PortJob, settings: Settings, on_progress: OnProgress, out_dir: Path
+) -> PortResult:
+    """As `run_locally`."""
+    return await _run(job, PortResult, settings, on_progress, out_dir=out_dir)
+
+
 async def sweep_locally(
     job: SweepJob, settings: Settings, on_progress: OnProgress, extension: Path | None = None
 ) -> SweepResult:
@@ -104,7 +109,7 @@ async def sweep_locally(
 
 
 async def _run(
-    job: CompatJob | SweepJob,
+    job: AnyJob,
     answer: type[Result],
     settings: Settings,
     on_progress: OnProgress,
@@ -171,7 +176,7 @@ async def _progress(stdout: asyncio.StreamReader) -> AsyncIterator[Progress]:
         yield progress
 
 
-def _read_result(job: CompatJob | SweepJob, answer: type[Result], file: Path) -> Result:
+def _read_result(job: AnyJob, answer: type[Result], file: Path) -> Result:
     try:
         with file.open("rb") as stream:
             return _parsed(job, answer, stream.read(result_limit(job) + 1))
@@ -179,7 +184,7 @@ def _read_result(job: CompatJob | SweepJob, answer: type[Result], file: Path) ->
         return answer(job_id=job.id, error="The runner ended without a result.")
 
 
-def _parsed(job: CompatJob | SweepJob, answer: type[Result], data: bytes) -> Result:
+def _parsed(job: AnyJob, answer: type[Result], data: bytes) -> Result:
     try:
         if len(data) > result_limit(job):
             error = f"The runner's result is larger than {result_limit(job) // 2**20} MiB."

@@ -10,13 +10,13 @@ from pydantic import TypeAdapter
 
 from bot.jobs import Record
 from bot.store.database import leases, log_lines
-from runners.protocol import CompatJob, SweepJob
+from runners.protocol.kinds import AnyJob
 from runners.protocol.leases import Beat, Lease
 
 MOST_ATTEMPTS = 3
 """A job that kills its runners must not go through the whole fleet."""
 KEPT_LINES = 5000
-_JOB: TypeAdapter[CompatJob | SweepJob] = TypeAdapter(CompatJob | SweepJob)
+_JOB: TypeAdapter[AnyJob] = TypeAdapter(AnyJob)
 _OPEN = leases.c.state.in_(("offered", "held"))
 
 
@@ -32,7 +32,7 @@ class LeaseStore:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
 
-    def offer(self, job: CompatJob | SweepJob, needs: Sequence[str]) -> None:
+    def offer(self, job: AnyJob, needs: Sequence[str]) -> None:
         """One that is already here is left as it is."""
         row = {"id": job.id, "needs": list(needs), "job": job.model_dump(mode="json")}
         with self._engine.begin() as db:
@@ -44,7 +44,7 @@ class LeaseStore:
         runner: str,
         abilities: Collection[str],
         lasts: float,
-        time_limit: Callable[[CompatJob | SweepJob], float],
+        time_limit: Callable[[AnyJob], float],
     ) -> Lease | None:
         """The oldest that only a runner like this could take, or else the oldest that fits."""
         offered = sa.select(leases.c.id, leases.c.needs).where(leases.c.state == "offered")
@@ -95,7 +95,7 @@ class LeaseStore:
                 _trim(db, row.id)
         return True
 
-    def held_job(self, runner: str, token: str) -> CompatJob | SweepJob | None:
+    def held_job(self, runner: str, token: str) -> AnyJob | None:
         with self._engine.begin() as db:
             stored = db.scalar(sa.select(leases.c.job).where(_held(runner, token)))
         return _JOB.validate_python(stored) if stored else None

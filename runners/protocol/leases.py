@@ -4,13 +4,13 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from runners.protocol.models import PROTOCOL_VERSION, CompatJob, Message
-from runners.protocol.sweep import SweepJob
+from runners.protocol.kinds import AnyJob
+from runners.protocol.models import PROTOCOL_VERSION, Message
 
 MAX_LINE = 1000
 MAX_LINES_PER_BEAT = 500
 
-Ability = Literal["compat", "sandbox", "cuda", "full", "agent", "ascend"]
+Ability = Literal["compat", "sandbox", "cuda", "full", "agent", "port", "ascend"]
 ABILITIES: tuple[str, ...] = get_args(Ability)
 Short = Annotated[str, Field(max_length=200)]
 
@@ -37,7 +37,7 @@ class Lease(Message):
     id: str
     token: str
     """Of this attempt. An earlier one's heartbeats and result are refused."""
-    job: CompatJob | SweepJob = Field(discriminator="kind")
+    job: AnyJob
     lasts: float
     """Seconds without a heartbeat after which it is lost."""
     time_limit: float

@@ -46,8 +46,12 @@ def cases_file(operator: Operator, cache: Cache) -> Path | None:
         with _LOCK, warnings.catch_warnings(action="ignore"):
             calls = _calls(operator.name, set(overloads), cache)
         if calls:
-            forms = dict(map(_forms, (g for g in operator.groups if isinstance(g, NativeFunctionsGroup))))
-            torch.save({"calls": calls, "forms": forms, "registered": registered}, folder / "cases.pt")
+            forms = dict(
+                map(_forms, (g for g in operator.groups if isinstance(g, NativeFunctionsGroup)))
+            )
+            torch.save(
+                {"calls": calls, "forms": forms, "registered": registered}, folder / "cases.pt"
+            )
 
     key = digest(_CODE, torch.__version__, *overloads, "", *registered)
     path = cache.folder("port-cases", key, record) / "cases.pt"
@@ -68,7 +72,10 @@ def _calls(name: str, overloads: set[str], cache: Cache) -> list[dict[str, Any]]
     calls = _recorded([(number, "backward" in name) for number in own], overloads)
     if not calls:
         reaching = _index(cache)
-        others = sorted({user for name in overloads for user in reaching.get(name, ())}, key=lambda user: user[::-1])
+        others = sorted(
+            {user for name in overloads for user in reaching.get(name, ())},
+            key=lambda user: user[::-1],
+        )
         calls = _recorded(others[:_MOST_INDIRECT], overloads)
     return calls
 

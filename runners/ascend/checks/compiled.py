@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runners.ascend.checks.toolchain import Toolchain
+from runners.ascend.checks.toolchain import STREAM, Toolchain
 from runners.ascend.rules import Rules
 from runners.ascend.source.code import Code
 from runners.protocol.port import Finding
@@ -39,6 +39,8 @@ def device_check(
 
 
 def host_check(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list[Finding]:
+    if output := toolchain.stream_check():
+        return errors_in(output, {STREAM: Code(STREAM, "")}, STREAM)
     for unit in units(sources):
         ran = toolchain.compile("host", csrc, "-I.", "-fsyntax-only", unit)
         if not ran.ok:
@@ -60,7 +62,9 @@ def errors_in(output: str, sources: Mapping[str, Code], unit: str) -> list[Findi
     findings = []
     for message, places in errors or [(output.strip()[-300:], [])]:
         code, line = places[0] if places else (sources[unit], 0)
-        findings.append(Finding(rule=_rule(message), file=code.path, line=line, reason=message[:400]))
+        findings.append(
+            Finding(rule=_rule(message), file=code.path, line=line, reason=message[:400])
+        )
     return list(dict.fromkeys(findings))
 
 
@@ -91,14 +95,22 @@ def _in_device_code(
         return (code, code.origin(int(line[1]))) if code and line else None
 
     # A double inside our own helpers is reported where the port calls them.
-    pending, seen, any_placed = [(name, at) for name, f in functions.items() for at in f.doubles], set(), False
+    pending, seen, any_placed = (
+        [(name, at) for name, f in functions.items() for at in f.doubles],
+        set(),
+        False,
+    )
     for name, location in pending:
         if found := place(location):
             any_placed = True
-            yield Finding(rule="double", file=found[0].path, line=found[1], reason="this computes in double")
+            yield Finding(
+                rule="double", file=found[0].path, line=found[1], reason="this computes in double"
+            )
         elif name not in seen:
             seen.add(name)
-            pending += ((caller, at) for caller, f in functions.items() for to, at in f.calls if to == name)
+            pending += (
+                (caller, at) for caller, f in functions.items() for to, at in f.calls if to == name
+            )
     if pending and not any_placed:
         yield Finding(rule="double", file=unit.path, line=0, reason="a kernel computes in double")
     sizes = {
@@ -109,7 +121,9 @@ def _in_device_code(
         used = {name: at for name, at in function.calls if name in sizes}
         if (total := sum(sizes[name] for name in used)) > rules.limits.shared_bytes:
             code, line = next(filter(None, map(place, used.values())), (unit, 0))
-            reason = f"{total} bytes of shared memory, and the device has {rules.limits.shared_bytes}"
+            reason = (
+                f"{total} bytes of shared memory, and the device has {rules.limits.shared_bytes}"
+            )
             yield Finding(rule="shared-memory", file=code.path, line=line, reason=reason)
 
 

@@ -70,5 +70,3 @@ def _run(
 ) -> Ran:
     path = {"PYTHONPATH": f"{toolchain.emulator()}:{folder}", "OMP_NUM_THREADS": "1"}
     return toolchain.run(command, folder, path | variables, (HARNESS, *python_folders(), *readable))
-
-

@@ -24,7 +24,7 @@ DERIVED_UP_TO = 20_000
 SAMPLE_UP_TO = 160
 LONG_LIST = 131
 UNDISPATCHED = "not implemented for '"
-OTHER_DTYPES = {torch.bool: torch.int32, torch.int32: torch.float32, torch.float32: torch.float16}
+OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,9 @@ def twin(values: Any, device: str, *, scalars_stay: bool = False) -> tuple[Any, 
         key = tensor.untyped_storage()._cdata, tensor.dtype
         if key not in storages:
             flat = torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
-            storages[key] = flat.to("cpu" if scalars_stay and not tensor.dim() else device, copy=True)
+            storages[key] = flat.to(
+                "cpu" if scalars_stay and not tensor.dim() else device, copy=True
+            )
         if id(tensor) not in made:
             layout = tensor.shape, tensor.stride(), tensor.storage_offset()
             made[id(tensor)] = storages[key].as_strided(*layout)
@@ -93,7 +95,9 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         yield each("channels-last", _channels_last)
     if case.args and isinstance(case.args[0], list) and _tensors(case.args[0]):
         many = (case.args[0] * LONG_LIST)[:LONG_LIST]
-        yield from [replace(case, form="long list", args=(many, *case.args[1:]))] * (case.size < 200)
+        yield from [replace(case, form="long list", args=(many, *case.args[1:]))] * (
+            case.size < 200
+        )
     if pointwise and len(tensors) == 2 and tensors[0].dtype == tensors[1].dtype != torch.bool:
         if tensors[0].dim() and not tensors[1].dim():
             yield replace(case, form="CPU scalar")
@@ -101,7 +105,8 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
             yield each("mixed dtypes", lambda t: t.to(torch.float32) if t is tensors[1] else t)
     if not (others := forms.get(case.overload)):
         return
-    if others["inplace"]:
+    # Writing to elements that share their memory is a race, on any device.
+    if others["inplace"] and not _overlaps_itself(tensors[0]):
         yield replace(case, form="in-place", overload=others["inplace"])
     results = _tensors(answer)
     outs: dict[str, Callable[[Any], Any]] = {
@@ -221,7 +226,9 @@ class Harness:
         return case.overload in self.plan["registered"] and not numbers
 
     def take_stock(self) -> set[str]:
-        lines = [line.split("\t") for line in self.emulator.emu_take_reached().decode().splitlines()]
+        lines = [
+            line.split("\t") for line in self.emulator.emu_take_reached().decode().splitlines()
+        ]
         for kernel, _, count in lines:
             self.launches[kernel] += int(count)
         self.borrowed |= set(self.emulator.emu_take_borrowed().decode().split())
@@ -235,12 +242,14 @@ class Harness:
         """Keep a small case for the port's own tests, if it shows something new."""
         stored = sum(t.untyped_storage().nbytes() // t.itemsize for t in case.tensors)
         shows = {(case.overload, case.form), case.dtype, *reached}
-        telling = reached and case.size > 5 and not case.like and case.form != "CPU scalar"
+        telling = reached and case.size > 1 and not case.like and case.form != "CPU scalar"
         limit = SAMPLE_UP_TO * (1 if reached <= self.covered else 100)
         if telling and stored <= limit and self.has_alias(case) and not shows <= self.covered:
             self.covered |= shows
             sample = {"overload": case.overload, "form": case.form}
-            self.samples.append(sample | {"args": _encoded(case.args), "kwargs": _encoded(case.kwargs)})
+            self.samples.append(
+                sample | {"args": _encoded(case.args), "kwargs": _encoded(case.kwargs)}
+            )
 
 
 def _op(namespace: str, overload: str) -> Any:
@@ -262,7 +271,9 @@ def _exact(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
     except Exception:
         return [], []
     # The dtype of a result is the CPU's own where it has one, and else an argument's.
-    dtypes = [t.dtype for t in (*_tensors(answer and answer[0]), *case.tensors) if t.is_floating_point()]
+    dtypes = [
+        t.dtype for t in (*_tensors(answer and answer[0]), *case.tensors) if t.is_floating_point()
+    ]
     narrow = tree_map_only(
         torch.Tensor, lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results
     )
@@ -272,7 +283,9 @@ def _exact(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
 def _difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> str | None:
     if len(ours[0]) != len(theirs[0]):
         return f"it gave {len(ours[0])} results, and the CPU {len(theirs[0])}"
-    for what, gotten, wanted in zip(("the result", "an argument's storage"), ours, theirs, strict=True):
+    for what, gotten, wanted in zip(
+        ("the result", "an argument's storage"), ours, theirs, strict=True
+    ):
         for got, want in zip(gotten, wanted, strict=False):
             if isinstance(got, torch.Tensor):
                 got = got.cpu()
@@ -288,6 +301,17 @@ def _difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> s
 def _same_bits(got: Any, wanted: Any) -> bool:
     bits = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}[got.itemsize]
     return bool(torch.equal(got.view(bits), wanted.view(bits)))
+
+
+def _places(tensor: Any) -> Any:
+    """Where each element lies in the storage."""
+    count = tensor.untyped_storage().nbytes() // tensor.itemsize
+    layout = tensor.shape, tensor.stride(), tensor.storage_offset()
+    return torch.arange(count).as_strided(*layout).flatten()
+
+
+def _overlaps_itself(tensor: Any) -> bool:
+    return bool(_places(tensor).unique().numel() < tensor.numel())
 
 
 def _strided(tensor: Any) -> Any:
@@ -317,9 +341,13 @@ def _encoded(value: Any) -> Any:
         layout = {"shape": value.shape, "strides": value.stride(), "offset": value.storage_offset()}
         # The gaps between the elements were never written.
         clean = torch.zeros_like(flat)
-        places = torch.arange(flat.numel()).as_strided(*layout.values()).flatten()
+        places = _places(value)
         clean[places] = flat[places]
-        return {"dtype": str(value.dtype).removeprefix("torch."), **layout, "storage": clean.tolist()}
+        return {
+            "dtype": str(value.dtype).removeprefix("torch."),
+            **layout,
+            "storage": clean.tolist(),
+        }
     if isinstance(value, torch.dtype | torch.memory_format | torch.layout | torch.device):
         return {"constant": "device" if isinstance(value, torch.device) else str(value)[6:]}
     if isinstance(value, dict):

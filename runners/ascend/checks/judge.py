@@ -26,7 +26,9 @@ STRIDED_OUT = "non-contiguous out"
 class Verdict:
     sources: Mapping[str, Code]
     files: dict[str, str]
-    evidence: dict[str, CheckState] = field(default_factory=lambda: dict.fromkeys(PORT_CHECKS, "not-run"))
+    evidence: dict[str, CheckState] = field(
+        default_factory=lambda: dict.fromkeys(PORT_CHECKS, "not-run")
+    )
     blockers: list[Finding] = field(default_factory=list)
     downgrades: list[Downgrade] = field(default_factory=list)
     emulation: Emulation | None = None
@@ -36,6 +38,11 @@ class Verdict:
     @property
     def passed(self) -> bool:
         return self.evidence["emulation"] == "passed"
+
+    @property
+    def faults(self) -> list[str]:
+        failure = self.emulation.failure if self.emulation else None
+        return [*map(str, self.blockers), *filter(None, [failure])]
 
     def stops_at(self, check: str, findings: list[Finding]) -> bool:
         self.evidence[check] = "failed" if findings else "passed"
@@ -68,7 +75,10 @@ class Judge:
         self, sources: Mapping[str, Code], known: tuple[Finding, ...], *, dense_out: bool
     ) -> Verdict:
         layout, toolchain = self.layout, self.toolchain
-        whole = {**sources, layout.bindings: bindings(self.operator, layout, self.rules, dense_out=dense_out)}
+        whole = {
+            **sources,
+            layout.bindings: bindings(self.operator, layout, self.rules, dense_out=dense_out),
+        }
         verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
         verdict.downgrades = downgrades(self.originals, sources)
         in_schemas = [
@@ -82,7 +92,9 @@ class Judge:
             folder = Path(scratch)
             package.write(folder, verdict.files)
             csrc = folder / layout.csrc
-            if verdict.stops_at("device_check", compiled.device_check(toolchain, csrc, whole, self.rules)):
+            if verdict.stops_at(
+                "device_check", compiled.device_check(toolchain, csrc, whole, self.rules)
+            ):
                 return verdict
             if toolchain.npu_lack:
                 verdict.notes.append(f"The host check did not run: {toolchain.npu_lack}.")

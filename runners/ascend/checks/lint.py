@@ -61,7 +61,9 @@ def _fault(name: Name, rules: Rules, defined: Set[str]) -> tuple[str, str] | Non
 def _launches(code: Code) -> Iterator[tuple[int, str, str]]:
     for function in functions_of(code):
         if function.name.startswith("operator") and SLICE in function.head:
-            reason = "a functor asks for its block, and no rule hands it the launch's place in the grid"
+            reason = (
+                "a functor asks for its block, and no rule hands it the launch's place in the grid"
+            )
             yield function.name_at, "block-limit", reason
     for launch in launches_of(code):
         if not re.match(r"<<<\s*\w+\.grid\s*,", code.bare[slice(*launch.configuration)]):
@@ -118,7 +120,9 @@ def _varying(code: Code, body: Node, by_thread: Set[str]) -> Set[str]:
 
 
 def _inside(code: Code, body: Node, *types: str) -> list[Node]:
-    return [node for node in code.nodes(*types) if body.start_byte < node.start_byte < body.end_byte]
+    return [
+        node for node in code.nodes(*types) if body.start_byte < node.start_byte < body.end_byte
+    ]
 
 
 def _controls(node: Node, body: Node) -> Iterator[Node]:

@@ -23,11 +23,19 @@ from templates import ROOT
 
 Role = Literal["device", "host", "emulator"]
 SUPPORT = ROOT / "ascend/support"
+STREAM = "npu_stream.asc"
 TIME_LIMIT = 900
 _EMULATOR = ROOT / "ascend/emulator"
 # Without the last flag, clang would let device code call the standard library's constexpr functions.
 _CUDA = (
-    *("-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_80", "--cuda-path=/nonexistent"),
+    *(
+        "-x",
+        "cuda",
+        "-nocudainc",
+        "-nocudalib",
+        "--cuda-gpu-arch=sm_80",
+        "--cuda-path=/nonexistent",
+    ),
     *("-Xclang", "-fno-cuda-host-device-constexpr"),
 )
 
@@ -63,6 +71,7 @@ class Toolchain:
         def host() -> None:
             if not self.npu_lack:
                 self._precompiled("host")
+                self.stream_check()
 
         with ThreadPoolExecutor(2) as pool:
             chores = (lambda: self._precompiled("device"), lambda: self._precompiled("emulator"))
@@ -98,7 +107,13 @@ class Toolchain:
         common += ["-nobuiltininc", "-idirafter", self._builtin_headers]
         if role == "host":
             real = self.torch_npu / "include"
-            return [*common, *_CUDA, "--cuda-host-only", f"-I{real}", f"-I{real}/third_party/acl/inc"]
+            return [
+                *common,
+                *_CUDA,
+                "--cuda-host-only",
+                f"-I{real}",
+                f"-I{real}/third_party/acl/inc",
+            ]
         common.append(f"-I{kit / 'npu'}")
         if role == "device":
             return [*common, *_CUDA, "--cuda-device-only", "-gline-tables-only"]
@@ -127,16 +142,36 @@ class Toolchain:
             return str(lack)
         return None
 
+    def stream_check(self) -> str:
+        """What is wrong with the one file that every port has unchanged, against torch-npu."""
+
+        def check(folder: Path) -> None:
+            source = self._kit() / "support" / STREAM
+            ran = self.run([*self.command("host"), "-fsyntax-only", source], folder)
+            (folder / "errors").write_text("" if ran.ok else ran.output, encoding="utf-8")
+
+        key = digest(self._key, STREAM, stamp([self.torch_npu / "version.py"]))
+        return (self.cache.folder("ascend", key, check) / "errors").read_text(encoding="utf-8")
+
     def emulator(self) -> Path:
         """The folder with the emulator's library, and a `torch_npu` module that loads it."""
 
         def build(folder: Path) -> None:
             kit = self._kit()
-            for name, level in (("threads", "-O2"), ("device", "-O0")):
-                flags = ("-std=c++17", "-w", level, "-fPIC", f"-I{kit / 'sdk'}")
-                source = ("-isystem", wheel_include(), "-c", kit / f"{name}.cc")
+            flags = (
+                "-std=c++17",
+                "-w",
+                "-fPIC",
+                f"-I{kit / 'sdk'}",
+                f"-I{kit / 'npu'}",
+                "-x",
+                "c++",
+            )
+            sources = {"threads.cc": "-O2", "device.cc": "-O0", f"support/{STREAM}": "-O0"}
+            for name, level in sources.items():
+                source = ("-isystem", wheel_include(), level, "-c", kit / name)
                 _must(self.run([self.compiler, *flags, *source], folder))
-            _must(self.link(folder, "threads.o", "device.o", "-o", "libemulator.so"))
+            _must(self.link(folder, *sorted(folder.glob("*.o")), "-o", "libemulator.so"))
             shutil.copy(kit / "torch_npu.py.in", folder / "torch_npu.py")
 
         return self.cache.folder("ascend", digest(self._key, "library"), build)

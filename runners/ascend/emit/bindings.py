@@ -36,7 +36,9 @@ def bindings(operator: Operator, layout: Layout, rules: Rules, *, dense_out: boo
 
     wrappers = generated(Target.ANONYMOUS_DEFINITION)
     helpers = gen_registration_helpers(operator.backend)
-    needed = (h for h in helpers if (name := re.search(r"(\w+)\(", h)) and f"{name[1]}(" in wrappers)
+    needed = (
+        h for h in helpers if (name := re.search(r"(\w+)\(", h)) and f"{name[1]}(" in wrappers
+    )
     body = renamed(Code("", "\n".join((*needed, wrappers))), rules, Context()).text
     functions = {str(function.func.name): function for function in operator.registered}
     text = render(

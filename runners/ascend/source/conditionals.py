@@ -39,7 +39,9 @@ def settled(code: Code, defines: Mapping[str, int]) -> tuple[Code, list[int]]:
         condition, live = code.bare[slice(*rest)].replace("\\\n", " "), _all_live(levels)
         if word in ("define", "undef") and live and (words := re.findall(r"\w+", condition)):
             known.pop(words[0], None)
-            known |= {words[0]: _value(condition.split(None, 1)[1:], known)} if word == "define" else {}
+            known |= (
+                {words[0]: _value(condition.split(None, 1)[1:], known)} if word == "define" else {}
+            )
         if word in ("if", "ifdef", "ifndef"):
             levels.append(_Level(False, False))
         elif word not in ("elif", "else", "endif") or not levels:

@@ -110,16 +110,24 @@ def _declared(code: Code, node: Node) -> tuple[Kind, set[str]]:
     declarators = node.children_by_field_name("declarator")
     inner = node.child_by_field_name("type")
     if node.type in (*_TYPES, "alias_declaration", "namespace_alias_definition"):
-        members = (n for n in code.nodes("enumerator") if node.start_byte < n.start_byte < node.end_byte)
+        members = (
+            n for n in code.nodes("enumerator") if node.start_byte < n.start_byte < node.end_byte
+        )
         named = (node, *(members if node.type == "enum_specifier" else ()))
         return "type", {n for it in named for n in name_of(it.child_by_field_name("name"))[-1:]}
     if node.type == "using_declaration":
-        return "other", set() if "namespace" in code.spelling(node) else set(name_of(node.named_children[-1])[-1:])
+        return "other", set() if "namespace" in code.spelling(node) else set(
+            name_of(node.named_children[-1])[-1:]
+        )
     paths = [declared_name(_without_parameters(declarator)) for declarator in declarators]
     # A method that is defined outside its class goes where the class goes.
     names = {path[-2] if len(path) > 1 else path[0] for path in paths if path}
     if any(name.startswith("operator") for name in names):
-        names = {name.parts[-1] for name in code.names_in(*declarators[0].byte_range) if name.parts[-1][0].isupper()}
+        names = {
+            name.parts[-1]
+            for name in code.names_in(*declarators[0].byte_range)
+            if name.parts[-1][0].isupper()
+        }
     if node.type == "function_definition":
         return "function", names
     if inner and inner.type in _TYPES:

@@ -67,7 +67,9 @@ class Operators:
                 entry["func"].partition("(")[0].strip(): entry for entry in entries
             }
         except OSError:
-            raise MachineError(f"{root} has no {NATIVE}/{SCHEMAS}, so it is no PyTorch tree.") from None
+            raise MachineError(
+                f"{root} has no {NATIVE}/{SCHEMAS}, so it is no PyTorch tree."
+            ) from None
         except (yaml.YAMLError, TypeError, KeyError, AttributeError) as error:
             raise MachineError(f"{path} is no list of operators: {error}") from None
 
@@ -78,8 +80,12 @@ class Operators:
     def nearest(self, name: str) -> tuple[str, ...]:
         return tuple(difflib.get_close_matches(name, _groups(), n=5))
 
+    def declares(self, function: NativeFunction) -> bool:
+        """Whether the tree has the installed torch's schema."""
+        return bool(self._entry(function).get("func") == str(function.func))
+
     def find(self, name: str) -> Operator | None:
-        groups = _groups().get(name, [])
+        groups = groups_of(name)
         entries = [(f, self._entry(f)) for group in groups for f in _functions(group)]
         if not any(entry for _, entry in entries):
             return None
@@ -116,6 +122,10 @@ class Operators:
 
     def _entry(self, function: NativeFunction) -> dict[str, Any]:
         return self._entries.get(str(function.func.name), {})
+
+
+def groups_of(name: str) -> list[Group]:
+    return _groups().get(name, [])
 
 
 def _dispatch(entry: dict[str, Any]) -> dict[str, str]:

@@ -85,7 +85,9 @@ class _Tracer:
             self._block("no-kernel", f"{operator.name} has no CUDA kernel of its own.{advice}")
         for path in found.files:
             lines = [_lines(item) for item in found.kept if item.code.path == path]
-            found.exclusions += (e for e in self._tree.file(path).exclusions if within(e.line, lines))
+            found.exclusions += (
+                e for e in self._tree.file(path).exclusions if within(e.line, lines)
+            )
         return found
 
     def _block(self, rule: str, reason: str) -> None:
@@ -112,7 +114,8 @@ class _Tracer:
         """libtorch has the code that CPU and CUDA share. Only the stubs that it calls are ported."""
         tree = self._tree
         paths = [*tree.mentioning(entry, tree.host_files), *self._pasting(tree.host_files)]
-        for path in paths:
+        defined = False
+        for path in dict.fromkeys(paths):
             items = [item for item in tree.file(path).items if item.kind in ("function", "macro")]
             queue = [item for item in items if entry in item.defines and item.kind == "function"]
             if not queue:
@@ -130,13 +133,15 @@ class _Tracer:
                         and other not in queue
                         and not _IMPLEMENTS.match(other.bare)
                     )
-            return True
-        return False
+            defined = True
+        return defined
 
     def _pasting(self, paths: list[str]) -> list[str]:
         """The files where a macro may paste a function's name together from the op's."""
         stem = self._found.operator.name.removeprefix("_foreach_")
-        return [path for path in self._tree.mentioning(stem, paths) if "##" in self._tree.text(path)]
+        return [
+            path for path in self._tree.mentioning(stem, paths) if "##" in self._tree.text(path)
+        ]
 
     def _note(self, step: Step) -> None:
         if not any((old.name, old.file) == (step.name, step.file) for old in self._found.chain):
@@ -158,9 +163,10 @@ class _Tracer:
         if (unit, name, on_device) in self._asked or replaced:
             return
         self._asked.add((unit, name, on_device))
-        items = self._scope(unit).get(name, [])
+        scope = self._scope(unit)
+        items = scope.get(name, [])
         own = [item for item in items if not is_shared(item.code.path)]
-        shared = [item for item in items if not own and _migrates(item, items, on_device)]
+        shared = [item for item in items if not own and _migrates(item, scope, on_device)]
         for item in own or shared:
             if _for_excluded_types(item, items):
                 self._exclude(item, name)
@@ -187,10 +193,17 @@ class _Tracer:
         return self._scopes[unit]
 
 
-def _migrates(item: Item, namesakes: list[Item], on_device: bool) -> bool:
+def _migrates(item: Item, scope: dict[str, list[Item]], on_device: bool) -> bool:
     """The installed torch marks nothing for Ascend's device, so kernels need their own copy."""
     if item.kind == "type":
-        return any(DEVICE.search(other.bare) or "thrust::" in other.bare for other in namesakes)
+        # Its specialisations count, and so do the types that it is built from.
+        names = [*item.defines]
+        for name in names:
+            for other in scope.get(name, ()):
+                if other.kind == "type" and (DEVICE.search(other.bare) or "thrust::" in other.bare):
+                    return True
+                names += sorted(other.uses - set(names)) if other.kind == "type" else ()
+        return False
     marked = DEVICE.search(item.bare) or re.search(r"\bconstexpr\b", _signature(item))
     return on_device and (item.kind == "macro" or (item.kind != "value" and bool(marked)))
 

@@ -19,7 +19,11 @@ def with_exact_comparisons(code: Code, regions: list[Span]) -> Code:
         sign = code.spelling(node.child_by_field_name("operator"))
         for side in node.named_children if sign in _COMPARISONS else ():
             text = code.spelling(side).removeprefix("-")
-            if _LITERAL.fullmatch(text) and _exact(float(text)) and within(side.start_byte, regions):
+            if (
+                _LITERAL.fullmatch(text)
+                and _exact(float(text))
+                and within(side.start_byte, regions)
+            ):
                 edits.append(Edit(side.end_byte, side.end_byte, "f"))
     return code.edited(edits)
 

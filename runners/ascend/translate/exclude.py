@@ -37,11 +37,15 @@ def without_excluded(code: Code, rules: Rules) -> tuple[Code, list[Finding]]:
     for name in code.names:
         if name.spelled == "AT_DISPATCH_SWITCH":
             edits.append(Edit(name.start, name.end, "SIMT_SWITCH"))
-        elif name.spelled.startswith("AT_DISPATCH_") and not any(a < name.start < b for a, b in gone):
+        elif name.spelled.startswith("AT_DISPATCH_") and not any(
+            a < name.start < b for a, b in gone
+        ):
             dtypes = _dispatch(code, name, rules, edits)
             for kind in ("double", "complex"):
                 if some := [d for d in dtypes if is_excluded(d) and kind in d.lower()[: len(kind)]]:
-                    dropped.append((name.start, kind, f"{', '.join(some)} left out of the dispatch"))
+                    dropped.append(
+                        (name.start, kind, f"{', '.join(some)} left out of the dispatch")
+                    )
     findings = [
         Finding(rule=kind, file=code.path, line=code.line_of(at), reason=reason)
         for at, kind, reason in dropped
@@ -52,7 +56,9 @@ def without_excluded(code: Code, rules: Rules) -> tuple[Code, list[Finding]]:
 def _unwrapped(code: Code) -> Code:
     """Code that is both compiled and kept as a string for the JIT: only the code stays."""
     edits = []
-    for match in re.finditer(r"jiterator_also_stringify_as\s*(\()\s*jiterator_code\s*\(", code.bare):
+    for match in re.finditer(
+        r"jiterator_also_stringify_as\s*(\()\s*jiterator_code\s*\(", code.bare
+    ):
         edits.append(Edit(*match.span(), ""))
         edits.append(Edit(code.closing(match.end() - 1), code.closing(match.start(1)) + 1, ""))
     return code.edited(edits) if edits else code
@@ -100,7 +106,9 @@ def _dispatch(code: Code, name: Name, rules: Rules, edits: list[Edit]) -> list[s
     kept = ", ".join(f"k{dtype}" for dtype in dtypes if not is_excluded(dtype))
     subject, title = ("", "") if is_case else (code.text[slice(*span)] for span in rest[:2])
     if not kept:
-        edits.append(Edit(name.start, end + 1, "" if is_case else f"simt::refuse({title}, {subject})"))
+        edits.append(
+            Edit(name.start, end + 1, "" if is_case else f"simt::refuse({title}, {subject})")
+        )
     elif is_case:
         edits.append(Edit(name.start, rest[0].start, f"SIMT_CASES(({kept}), "))
     else:

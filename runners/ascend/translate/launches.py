@@ -26,9 +26,17 @@ def _asking_for_the_grid(codes: Mapping[str, Code]) -> Set[str]:
     bodies: list[tuple[str, set[str], bool]] = []
     for code in codes.values():
         spans = [(m.name, m.body, False) for m in code.macros]
-        spans += ((f.name, f.span, True) for f in functions_of(code) if f.name and not f.kernel and f.on_device)
+        spans += (
+            (f.name, f.span, True)
+            for f in functions_of(code)
+            if f.name and not f.kernel and f.on_device
+        )
         for name, span, is_function in spans:
-            used = (n for n in code.names_in(*span) if n.called or n.spelled.isupper() or n.spelled in GRID)
+            used = (
+                n
+                for n in code.names_in(*span)
+                if n.called or n.spelled.isupper() or n.spelled in GRID
+            )
             bodies.append((name, {n.parts[-1] for n in used}, is_function))
     asking = set(GRID)
     while more := {name for name, used, _ in bodies if used & asking} - asking:
@@ -52,7 +60,9 @@ def _grid_edits(code: Code, askers: Set[str]) -> Iterator[Edit]:
     for node in code.nodes("declaration", "field_declaration"):
         if code.spelling(node.child_by_field_name("type")) == "dim3":
             for declarator in node.children_by_field_name("declarator"):
-                if declarator.type.endswith("identifier") and not node.child_by_field_name("default_value"):
+                if declarator.type.endswith("identifier") and not node.child_by_field_name(
+                    "default_value"
+                ):
                     yield Edit(declarator.end_byte, declarator.end_byte, "{1}")
 
 

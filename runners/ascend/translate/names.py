@@ -56,7 +56,9 @@ def _replacement(
     at = next((i for i, part in enumerate(parts) if part not in _TORCH), len(parts) - 1)
     for first, last in ((at, at + 2), (at - 1, at + 1), (at, at + 1)):
         key = "::".join(parts[max(first, 0) : last])
-        found = rules.names.get(key, (rules.calls | rules.warp_calls).get(key) if name.called else None)
+        found = rules.names.get(
+            key, (rules.calls | rules.warp_calls).get(key) if name.called else None
+        )
         if found is not None:
             return "::".join((found, *parts[last:]))
     copied = context.migrated_types | (context.migrated if on_device else frozenset())

@@ -41,7 +41,9 @@ def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
         for repair in tree.rules.repairs:
             if repair.file == code.path and (at := code.text.find(repair.text)) >= 0:
                 line = code.line_of(at)
-                repairs.append(Finding(rule="repair", file=code.path, line=line, reason=repair.reason))
+                repairs.append(
+                    Finding(rule="repair", file=code.path, line=line, reason=repair.reason)
+                )
                 code = code.edited([Edit(at, at, repair.insert)])
         code = with_exact_comparisons(code, device_regions(code, context.device_macros))
         code = narrowed(code, device_regions(code, context.device_macros)) if narrow else code
@@ -75,8 +77,18 @@ def _sliced(tree: Tree, found: Trace, path: str) -> Code:
         text = item.bare.strip()
         asserts = text.startswith("static_assert") and item.uses - {"static_assert"} <= needed
         if item not in found.kept and not asserts and not text.startswith("using namespace"):
-            edits.append(Edit(*item.span, "\n" * (not file.code.text[: item.span.start].endswith("\n") and item.span.start > 0)))
-    used = [item.span for item, on_device in found.kept.items() if on_device and item.code.path == path]
+            edits.append(
+                Edit(
+                    *item.span,
+                    "\n"
+                    * (
+                        not file.code.text[: item.span.start].endswith("\n") and item.span.start > 0
+                    ),
+                )
+            )
+    used = [
+        item.span for item, on_device in found.kept.items() if on_device and item.code.path == path
+    ]
     for function in functions_of(file.code):
         unmarked = function.name and not function.on_device and "constexpr" in function.head
         if unmarked and within(function.name_at, used):
@@ -84,7 +96,9 @@ def _sliced(tree: Tree, found: Trace, path: str) -> Code:
     code = file.code.edited(edits)
     while empty := [Edit(*match.span(), "") for match in _EMPTY_NAMESPACE.finditer(code.bare)]:
         code = code.edited(empty)
-    return code.edited(Edit(*gap.span(1), "") for gap in re.finditer(r"(?:\A|\n\n)(\s*\n)", code.text))
+    return code.edited(
+        Edit(*gap.span(1), "") for gap in re.finditer(r"(?:\A|\n\n)(\s*\n)", code.text)
+    )
 
 
 def _context(found: Trace) -> Context:
@@ -110,7 +124,9 @@ def _headed(tree: Tree, code: Code, names: Mapping[str, str], narrow: bool) -> C
             place = tree.find(name, path)
             if place and is_shared(place) and (path in names or _light(name)):
                 reused.append(include_name(place))
-            elif not place and path in names and (_SYSTEM_HEADER.fullmatch(name) or _in_wheel(name)):
+            elif (
+                not place and path in names and (_SYSTEM_HEADER.fullmatch(name) or _in_wheel(name))
+            ):
                 reused.append(name)
     migrated = [NARROWING] * narrow
     migrated += [names[path] for path in visible if path in names and path != code.path]

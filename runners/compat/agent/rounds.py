@@ -1,10 +1,10 @@
 """The agent's rounds on one op: it writes a recipe, and hears what the verifier made of it."""
 
-import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from runners.agent import BRIEF, Refused, agent_name, holds, take_turn
 from runners.compat.agent.brief import brief
 from runners.compat.aten import Op, all_ops
 from runners.compat.author.proposals import Proposal, propose
@@ -16,13 +16,7 @@ from runners.compat.verify.seeded import beyond_reach
 from runners.compat.work import Work
 from runners.protocol import AgentRecipe
 from runners.protocol.paths import COMPAT, SUPPORT
-from runners.sandbox import confined, require_sandbox
-
-BRIEF = "BRIEF.md"
-
-
-class _Refused(Exception):
-    """The round gave no recipe to judge."""
+from runners.sandbox import require_sandbox
 
 
 def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> None:
@@ -31,7 +25,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
     if not (work.lost or (feedback and work.code)) or beyond_reach(op):
         return
     require_sandbox("A coding agent")
-    author = f"agent ({Path(machine.agent_command[0]).name})"
+    author = agent_name(machine)
     seconds, recipe = machine.agent_minutes * 60, work.recipe.text if work.recipe else ""
     for number in range(1, machine.agent_rounds + 1):
         campaign.progress(f"{op.api}: the coding agent's round {number} of {machine.agent_rounds}")
@@ -42,7 +36,7 @@ def let_agent_try(campaign: Campaign, op: Op, feedback: Sequence[str] = ()) -> N
             finally:
                 seconds -= time.monotonic() - started
             code, recipe = read_recipe(op, path, author), path.read_text(encoding="utf-8-sig")
-        except (_Refused, BadRecipe) as refusal:
+        except (Refused, BadRecipe) as refusal:
             work.end("failed", f"The coding agent's round {number} was refused: {refusal}")
         else:
             # It has read cases that the last seed drew.
@@ -67,34 +61,17 @@ def _round(
     for path, data in given.files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data)
-    readable = [*machine.agent_files, *filter(None, [machine.pytorch_root])]
-    readable.append(campaign.bench.toolchain.wheel_include)
-    command = confined(machine.agent_command, folder, readable, network=machine.agent_network)
-    try:
-        # Its output is not kept, as it may hold the agent's key.
-        quiet = subprocess.DEVNULL
-        done = subprocess.run(
-            command, input=given.files[BRIEF], stdout=quiet, stderr=quiet, timeout=seconds
-        )
-    except subprocess.TimeoutExpired:
-        raise _Refused(f"its {machine.agent_minutes:g} minutes ran out.") from None
+    status = take_turn(machine, folder, [campaign.bench.toolchain.wheel_include], seconds)
     changed = [
-        path
-        for path in given.files
-        if path != name and not _holds(folder / path, given.files[path])
+        path for path in given.files if path != name and not holds(folder / path, given.files[path])
     ]
     if changed:
-        raise _Refused(f"it may write only {name}, and it changed {', '.join(changed[:5])}.")
-    if done.returncode:
-        raise _Refused(f"its command ended with code {done.returncode}.")
+        raise Refused(f"it may write only {name}, and it changed {', '.join(changed[:5])}.")
+    if status:
+        raise Refused(f"its command ended with code {status}.")
     if (folder / name).is_symlink() or not (folder / name).is_file():
-        raise _Refused(f"it wrote no {name}.")
+        raise Refused(f"it wrote no {name}.")
     return folder / name
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    plain = path.is_file() and not path.is_symlink() and path.stat().st_size == len(data)
-    return plain and path.read_bytes() == data
 
 
 def _worktree(campaign: Campaign, work: Work, recipe: str, feedback: Sequence[str]) -> Tree:

@@ -16,8 +16,8 @@ __aicore__ inline T atomic_update(T* address, Change change) {
   Word* word = reinterpret_cast<Word*>(reinterpret_cast<char*>(address) - skipped);
   const Word others = ~(Word(Bits(~Word(0))) << (8 * skipped));
   for (Word seen = *word;;) {
-    const T before = bit_cast<T>(Bits(seen >> (8 * skipped)));
-    const Word wanted = (seen & others) | Word(bit_cast<Bits>(T(change(before)))) << (8 * skipped);
+    const T before = simt::bit_cast<T>(Bits(seen >> (8 * skipped)));
+    const Word wanted = (seen & others) | Word(simt::bit_cast<Bits>(T(change(before)))) << (8 * skipped);
     const Word found = asc_atomic_cas(word, seen, wanted);
     if (found == seen) return before;
     seen = found;

@@ -46,7 +46,7 @@ struct Entry<Function> {
   }
 };
 
-// For a source that writes its outputs as if they were dense: it gets a dense stand-in.
+// For a source that writes its outputs as if they were dense: it gets an empty one to resize.
 template <typename Argument>
 struct Dense {
   explicit Dense(const Argument&) {}
@@ -59,7 +59,7 @@ struct Dense<at::Tensor&> {
   const at::Tensor given;
 
   explicit Dense(at::Tensor& out) : handle(out), given(out) {
-    if (!out.is_contiguous(out.suggest_memory_format())) handle = out.contiguous();
+    if (!out.is_contiguous()) handle = at::empty({0}, out.options());
   }
   ~Dense() { handle = given; }
   void write_back() {

@@ -20,20 +20,18 @@ namespace simt {
 
 constexpr size_t max_shared_bytes = 216 * 1024;
 
-// torch_npu queues its work on the host. `stream(true)` drains that queue, so a direct launch
-// keeps its place in the order, and its arguments need not outlive the call.
-struct Stream {
-  c10_npu::NPUStream npu;
+// In npu_stream.asc.
+aclrtStream drained_stream(c10::DeviceIndex device);
+c10::DeviceIndex current_device();
 
-  aclrtStream stream() const { return npu.stream(true); }
+struct Stream {
+  c10::DeviceIndex device;
+
+  aclrtStream stream() const { return drained_stream(device); }
   operator aclrtStream() const { return stream(); }
 };
 
-inline Stream current_stream(c10::DeviceIndex device = -1) {
-  return {c10_npu::getCurrentNPUStream(device)};
-}
-
-inline c10::DeviceIndex current_device() { return c10_npu::getCurrentNPUStream().device_index(); }
+inline Stream current_stream(c10::DeviceIndex device = -1) { return {device}; }
 
 inline aclError last_error() { return aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
 

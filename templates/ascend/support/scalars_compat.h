@@ -16,7 +16,7 @@ template <>
 struct Format<c10::Half> {
   using Bits = uint16_t;
 #ifdef __NPU_ARCH__
-  __aicore__ static Bits pack(float value) { return bit_cast<Bits>(__float2half(value)); }
+  __aicore__ static Bits pack(float value) { return simt::bit_cast<Bits>(__float2half(value)); }
   __aicore__ static float unpack(Bits bits) { return __half2float(__ushort_as_half(bits)); }
 #else
   SIMT_HOST_DEVICE static Bits pack(float value) { return c10::Half(value).x; }
@@ -30,11 +30,11 @@ template <>
 struct Format<c10::BFloat16> {
   using Bits = uint16_t;
 #ifdef __NPU_ARCH__
-  __aicore__ static Bits pack(float value) { return bit_cast<Bits>(__float2bfloat16(value)); }
+  __aicore__ static Bits pack(float value) { return simt::bit_cast<Bits>(__float2bfloat16(value)); }
 #else
   SIMT_HOST_DEVICE static Bits pack(float value) { return c10::BFloat16(value).x; }
 #endif
-  SIMT_HOST_DEVICE static float unpack(Bits bits) { return bit_cast<float>(uint32_t(bits) << 16); }
+  SIMT_HOST_DEVICE static float unpack(Bits bits) { return simt::bit_cast<float>(uint32_t(bits) << 16); }
 };
 
 // `Largest` is the code of the largest finite value, and `Overflow` what lies past it.
@@ -47,12 +47,12 @@ struct Float8Format {
   static constexpr float subnormal = 1.0f / float(1ull << (Bias - 1 + Mantissa));
 
   SIMT_HOST_DEVICE static Bits pack(float value) {
-    const uint32_t sign = bit_cast<uint32_t>(value) >> 24 & 0x80;
-    const uint32_t size = bit_cast<uint32_t>(value) & 0x7fffffff;
+    const uint32_t sign = simt::bit_cast<uint32_t>(value) >> 24 & 0x80;
+    const uint32_t size = simt::bit_cast<uint32_t>(value) & 0x7fffffff;
     if (size > 0x7f800000) return NaN | sign;
     uint32_t code;
     if (size < shift + (1u << 23)) {
-      code = uint32_t(::rintf(bit_cast<float>(size) / subnormal));
+      code = uint32_t(::rintf(simt::bit_cast<float>(size) / subnormal));
     } else {
       const uint32_t to_even = (1u << (dropped - 1)) - 1 + (size >> dropped & 1);
       code = (size - shift + to_even) >> dropped;
@@ -64,9 +64,9 @@ struct Float8Format {
   SIMT_HOST_DEVICE static float unpack(Bits bits) {
     const uint32_t code = bits & 0x7f, sign = uint32_t(bits & 0x80) << 24;
     uint32_t size = (code << dropped) + shift;
-    if (code < (1u << Mantissa)) size = bit_cast<uint32_t>(float(code) * subnormal);
+    if (code < (1u << Mantissa)) size = simt::bit_cast<uint32_t>(float(code) * subnormal);
     if (code > Largest) size = code == Overflow && Overflow != NaN ? 0x7f800000 : 0x7fc00000;
-    return bit_cast<float>(bits == NaN ? 0x7fc00000 : size | sign);
+    return simt::bit_cast<float>(bits == NaN ? 0x7fc00000 : size | sign);
   }
 };
 

@@ -28,7 +28,6 @@
 #include "simt_api/device_atomic_functions.h"
 #include "simt_api/device_sync_functions.h"
 #include "simt_api/device_warp_functions.h"
-#include "torch_npu/csrc/core/npu/NPUStream.h"
 #include "utils/debug/asc_assert.h"
 
 #define SIMT_HOST_DEVICE __host__ __aicore__

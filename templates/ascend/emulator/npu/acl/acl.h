@@ -1,6 +1,9 @@
 // What the emulator has of ACL. The host check uses torch-npu's own header.
 #pragma once
 
+#include <stddef.h>
+#include <stdint.h>
+
 using aclrtStream = void*;
 using aclError = int;
 enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };

@@ -1,0 +1,92 @@
+"""On an Ascend machine: build with bisheng, install, test, and find out which board it is."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from runners.ascend.checks.toolchain import Ran, run
+from runners.ascend.emit import package
+from runners.ascend.emit.layout import Layout
+from runners.hardware import CANN_VARIABLES, cann_version, npus
+from runners.protocol import CheckState
+from runners.protocol.port import Board
+from runners.sandbox import build_folders, contained, python_folders
+
+LEVELS = ("-O3", "-O0")
+DEVICES = Path("/dev")
+_MANAGERS = ("davinci_manager", "devmm_svm", "hisi_hdc")
+_TAIL = 1500
+
+
+def has_bisheng() -> bool:
+    return bool(shutil.which("bisheng"))
+
+
+def on_board(layout: Layout, files: Mapping[str, str]) -> tuple[Board, dict[str, CheckState]]:
+    """Without a device it only builds."""
+    board = Board(
+        name=next(iter(npus()), None),
+        device_nodes=bool(_nodes()),
+        cann=cann_version() if "ASCEND_HOME_PATH" in os.environ else None,
+    )
+    with tempfile.TemporaryDirectory(prefix="opferry-board-") as scratch:
+        folder, errors = Path(scratch), {}
+        package.write(folder / "source", {"README.md": "", **files})
+        for level in LEVELS:
+            shutil.rmtree(folder / "source/build", ignore_errors=True)
+            built = _python(folder, "source", "setup.py", "build_ext", ASCEND_OPT_FLAG=level)
+            if built.ok:
+                break
+            errors[level] = _errors(built.output)
+        board = board.model_copy(update={"build_errors": errors})
+        if not built.ok:
+            return board, {"bisheng": "failed"}
+        board = board.model_copy(update={"optimisation": level})
+        if not board.device_nodes:
+            return board, {"bisheng": "passed"}
+        installed, ran = _install_and_test(folder, layout, level)
+    board = board.model_copy(update={"installed": installed, "tests": ran.output[-_TAIL:].strip()})
+    return board, {"bisheng": "passed", "npu": "passed" if ran.ok else "failed"}
+
+
+def _install_and_test(folder: Path, layout: Layout, level: str) -> tuple[bool, Ran]:
+    pip = ("-m", "pip", "install", "--no-build-isolation", "--no-deps", "--no-index")
+    ran = _python(folder, ".", *pip, "--target", "installed", "./source", ASCEND_OPT_FLAG=level)
+    if not ran.ok:
+        return False, ran
+    path = os.pathsep.join(filter(None, (str(folder / "installed"), os.environ.get("PYTHONPATH"))))
+    printed = ""
+    for switch in ("0", "1"):
+        variables = {"PYTHONPATH": path, layout.switch: switch}
+        ran = _python(folder, ".", "-m", "unittest", "discover", "-s", "source/test", **variables)
+        printed += f"{layout.switch}={switch}\n{ran.output[-_TAIL // 2 :]}\n"
+        if not ran.ok:
+            break
+    return True, Ran(ran.ok, printed)
+
+
+def _python(folder: Path, within: str, *arguments: str, **variables: str) -> Ran:
+    kept = {
+        name: os.environ[name] for name in (*CANN_VARIABLES, "PYTHONPATH") if name in os.environ
+    }
+    named = (Path(part) for value in kept.values() for part in value.split(os.pathsep))
+    readable = [*python_folders(), *build_folders("bisheng"), Path("/etc/ascend_install.info")]
+    readable += (
+        path for path in named if path.is_absolute() and not Path.home().is_relative_to(path)
+    )
+    devices = [*_nodes(), *(DEVICES / name for name in _MANAGERS if (DEVICES / name).exists())]
+    command = ["env", f"--chdir={within}", sys.executable, *arguments]
+    line = contained(command, folder, readable, devices=devices, variables=kept | variables)
+    return run(line, folder)
+
+
+def _nodes() -> list[Path]:
+    return sorted(DEVICES.glob("davinci[0-9]*"))
+
+
+def _errors(output: str) -> str:
+    return ("\n".join(re.findall(r"(?im)^.*\berror\b.*", output)[:5]) or output[-_TAIL:])[:_TAIL]

@@ -1,0 +1,74 @@
+"""A port's plan, its report and its question to a maintainer. They say only what the report does."""
+
+from collections.abc import Iterable, Mapping
+
+from runners.ascend.checks.inventory import dtypes_in
+from runners.ascend.emit.layout import Layout
+from runners.ascend.rules import Rules
+from runners.ascend.source.functions import functions_of
+from runners.ascend.source.trace import Trace
+from runners.ascend.source.tree import is_shared
+from runners.ascend.translate.translation import Translation
+from runners.protocol.port import PortReport
+from templates import render
+
+DOCUMENTS = ("README.md", "plan.md")
+
+
+def documents(
+    report: PortReport,
+    found: Trace,
+    translation: Translation | None,
+    rules: Rules,
+    environment: Mapping[str, str],
+) -> dict[str, str]:
+    layout = Layout(report.name)
+    originals = translation.originals if translation else {}
+    registered = found.operator.registered
+    facts = {
+        "report": report,
+        "layout": layout,
+        "rules": rules,
+        "environment": environment,
+        "chain": found.chain,
+        "schemas": [str(function.func) for function in registered],
+        "composites": [str(f.func.name) for f in found.operator.functions if f not in registered],
+        "origins": {name: code.path for name, code in originals.items()},
+        "shared": {code.path for code in originals.values() if is_shared(code.path)},
+        "functions": [
+            (function, code.path, code.line_of(function.name_at))
+            for code in originals.values()
+            for function in functions_of(code)
+            if function.name and function.body
+        ],
+        "replacements": translation.replacements if translation else (),
+        "dtypes": dtypes_in(originals),
+        "uses_loops": any("gpu_kernel" in code.bare for code in originals.values()),
+        "has_code": f"{layout.package}/__init__.py" in report.files,
+        "basic": _basic_test(report.files.get(layout.test, "")),
+        "tree": _tree([*report.files, *DOCUMENTS]),
+    }
+    return {name: render(f"ascend/package/{name}.j2", **facts) for name in DOCUMENTS}
+
+
+def question(report: PortReport) -> str | None:
+    return render("ascend/question.md.j2", report=report) if report.pending else None
+
+
+def _basic_test(text: str) -> list[str]:
+    """The lines of `test_basic` up to the call."""
+    body = text.partition("def test_basic(self):\n")[2].partition("        expected =")[0]
+    return [line.strip() for line in body.splitlines()]
+
+
+def _tree(paths: Iterable[str], indent: str = "") -> list[str]:
+    folders: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        first, slash, rest = path.partition("/")
+        folders.setdefault(first + slash, []).extend([rest] * bool(rest))
+    lines = []
+    for number, (name, inner) in enumerate(folders.items(), 1):
+        last = number == len(folders)
+        lines.append(f"{indent}{'└' if last else '├'}── {name}")
+        lines += _tree(inner, indent + ("    " if last else "│   "))
+    return lines

@@ -1,0 +1,173 @@
+"""A port job: trace, translate, check, ask the agent, build on the NPU, and write it all down."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from runners.agent import agent_name
+from runners.ascend.agent import let_agent_try, with_edits
+from runners.ascend.checks import board
+from runners.ascend.checks.inventory import kernels_in
+from runners.ascend.checks.judge import Judge, Verdict
+from runners.ascend.checks.toolchain import Toolchain
+from runners.ascend.emit import package
+from runners.ascend.emit.documents import documents, question
+from runners.ascend.rules import rules_for
+from runners.ascend.source.trace import Trace, trace
+from runners.ascend.source.tree import Tree
+from runners.ascend.translate.translation import Translation, translate
+from runners.compat.cache import Cache, digest
+from runners.hardware import cann_version
+from runners.machine import Machine, MachineError
+from runners.protocol.port import PORTS, Downgrade, Finding, PortJob, PortReport, PortResult
+from runners.sandbox import require_sandbox
+
+MOST_FINDINGS = 50
+
+
+def run_port(
+    job: PortJob, machine: Machine, progress: Callable[[str], None], out: Path | None = None
+) -> PortResult:
+    """With `out`, the files go there and not into the result."""
+    if not machine.pytorch_root:
+        raise MachineError("A port needs PyTorch's source: set PYTORCH_ROOT, or give --pytorch.")
+    if job.brings_code:
+        require_sandbox("A coding agent's code")
+    tree = Tree(machine.pytorch_root, rules_for(machine.cann_version or cann_version()))
+    porter = Porter(job, machine, tree, Toolchain(Cache(machine.cache_dir)), progress)
+
+    def port(op: str) -> PortReport:
+        report = porter.port(op)
+        progress(f"{op}: {report.status}")
+        if not out:
+            return report
+        _write(out / PORTS / report.name, report)
+        return report.model_copy(update={"files": {}})
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        reports = tuple(pool.map(port, dict.fromkeys(job.ops)))
+    result = PortResult(job_id=job.id, ops=reports, environment=porter.environment)
+    if out:
+        shown = result.model_dump(include={"environment": True, "ops": True})
+        text = json.dumps(shown, indent=2, ensure_ascii=False) + "\n"
+        (out / "report.json").write_text(text, encoding="utf-8")
+    return result
+
+
+@dataclass
+class Porter:
+    job: PortJob
+    machine: Machine
+    tree: Tree
+    toolchain: Toolchain
+    progress: Callable[[str], None]
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        return {
+            "PyTorch source": self.tree.version,
+            "torch": self.toolchain.torch,
+            "clang": self.toolchain.version,
+            "rules": f"CANN {self.tree.rules.release}",
+        }
+
+    def port(self, op: str) -> PortReport:
+        operators = self.tree.operators
+        if not (operator := operators.find(op)):
+            reason = f"the PyTorch tree and the installed torch have no op named {op} in common"
+            unknown = Finding(rule="unknown", file="native_functions.yaml", line=0, reason=reason)
+            nearest = tuple(name for name in operators.nearest(op) if name != op)
+            return PortReport(name=op, blockers=(unknown,), suggestions=nearest)
+        self.progress(f"{op}: tracing and checking")
+        found = trace(self.tree, operator)
+        report = PortReport(
+            name=op,
+            sources=tuple(found.sources),
+            correction=found.correction(self.job.source) if self.job.source else None,
+            blockers=tuple(found.blockers),
+            exclusions=tuple(dict.fromkeys(found.exclusions)),
+        )
+        translation = None
+        if not found.blockers:
+            translation = translate(self.tree, found)
+            report = self._checked(report, found, translation)
+        pages = documents(report, found, translation, self.tree.rules, self.environment)
+        return report.model_copy(
+            update={"files": report.files | pages, "question": question(report)}
+        )
+
+    def _checked(self, report: PortReport, found: Trace, translation: Translation) -> PortReport:
+        judge = Judge(self.toolchain, self.tree.rules, found.operator, translation.originals)
+        verdict, edits = self._verdict(judge, found, translation)
+        downgrades = [
+            downgrade.model_copy(update={"approved": self._approves(downgrade)})
+            for downgrade in verdict.downgrades
+        ]
+        report = report.model_copy(
+            update={
+                "evidence": verdict.evidence,
+                "kernels": kernels_in({**verdict.sources, **package.loops(verdict.sources)}),
+                "blockers": tuple(verdict.blockers[:MOST_FINDINGS]),
+                "repairs": (*translation.repairs, *verdict.repairs),
+                "downgrades": tuple(downgrades),
+                "emulation": verdict.emulation,
+                "notes": tuple(verdict.notes),
+                "edits": edits,
+                "author": report.author if not edits else self._agent,
+            }
+        )
+        if report.pending:
+            return report  # no downgraded code leaves the runner before it is approved
+        files = verdict.files | self._build_files(judge, board.LEVELS[0])
+        if verdict.passed and self.job.on_npu and board.has_bisheng():
+            self.progress(f"{report.name}: building with bisheng")
+            ran, evidence = board.on_board(judge.layout, files)
+            files |= self._build_files(judge, ran.optimisation or board.LEVELS[0])
+            report = report.model_copy(
+                update={"board": ran, "evidence": report.evidence | evidence}
+            )
+        return report.model_copy(update={"files": files})
+
+    def _verdict(
+        self, judge: Judge, found: Trace, translation: Translation
+    ) -> tuple[Verdict, dict[str, str]]:
+        if edits := {name: t for name, t in self.job.edits.items() if name in translation.sources}:
+            return judge(with_edits(translation.sources, edits)), edits
+        verdict = judge(translation.sources, translation.blockers)
+        if verdict.blockers and all(finding.rule == "double" for finding in verdict.blockers):
+            narrow = judge(translate(self.tree, found, narrow=True).sources)
+            if narrow.passed:
+                key = digest(*(code.text for code in narrow.sources.values()))[:8]
+                doubles = tuple(verdict.blockers[:MOST_FINDINGS])
+                narrow.downgrades.append(
+                    Downgrade(id=f"double-{key}", kind="double", findings=doubles)
+                )
+                return narrow, {}
+            verdict.notes.append(f"Computing in float does not help: {narrow.faults[0]}")
+        hopeless = any(finding.rule == "no-cases" for finding in verdict.blockers)
+        if verdict.passed or hopeless or not (self.job.agent and self.machine.agent_command):
+            return verdict, {}
+        return let_agent_try(self.machine, judge, verdict, self.progress)
+
+    def _approves(self, downgrade: Downgrade) -> bool:
+        return downgrade.id in self.job.approved
+
+    @property
+    def _agent(self) -> str:
+        return agent_name(self.machine) if self.machine.agent_command else "agent"
+
+    def _build_files(self, judge: Judge, level: str) -> dict[str, str]:
+        return package.build_files(self.tree, judge.layout, self.toolchain.torch, level)
+
+
+def _write(folder: Path, report: PortReport) -> None:
+    """An earlier port's sources go, since setup.py would build them too. Other files stay."""
+    if report.files:
+        for stale in folder.glob("*_op/csrc") if "setup.py" in report.files else ():
+            shutil.rmtree(stale)
+        package.write(folder, report.files)
