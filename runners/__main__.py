@@ -2,10 +2,11 @@
 
 import sys
 
-from runners.doctor import examine, examine_for_ports, require
+from runners.doctor import examine, examine_for_docs, examine_for_ports, require
 from runners.machine import MachineError
 from runners.process import Assignment
 from runners.protocol import CompatJob, Progress
+from runners.protocol.docs import DocsJob
 from runners.protocol.kinds import AnyResult, answer_to
 from runners.protocol.port import PortJob
 
@@ -21,8 +22,13 @@ def report_line(line: str) -> None:
 
 def run(assignment: Assignment) -> AnyResult:
     job, machine = assignment.job, assignment.machine
-    require(examine_for_ports() if isinstance(job, PortJob) else examine(machine))
+    others = {"port": examine_for_ports, "docs": examine_for_docs}
+    require(others[job.kind]() if job.kind in others else examine(machine))
     # Imported only now, since they need the runner extra.
+    if isinstance(job, DocsJob):
+        from runners.opdoc.job import run_docs
+
+        return run_docs(job)
     if isinstance(job, PortJob):
         from runners.ascend.job import run_port
 

@@ -67,8 +67,12 @@ def examine_for_ports() -> list[Finding]:
     ]
 
 
-def runner_extra() -> Finding:
-    absent = [name for name in RUNNER_MODULES if importlib.util.find_spec(name) is None]
+def examine_for_docs() -> list[Finding]:
+    return [runner_extra(("tree_sitter", "tree_sitter_cpp"))]
+
+
+def runner_extra(modules: tuple[str, ...] = RUNNER_MODULES) -> Finding:
+    absent = [name for name in modules if importlib.util.find_spec(name) is None]
     cure = "run `make setup`, or `pip install '.[runner]'` in the opferry checkout"
     return Finding(name="the runner extra", ok=not absent, cure=cure)
 

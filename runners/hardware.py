@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from runners.doctor import examine, examine_for_ports
+from runners.doctor import examine, examine_for_docs, examine_for_ports
 from runners.machine import Machine
 from runners.protocol.leases import Hardware
 from runners.sandbox import sandbox_fault
@@ -34,6 +34,7 @@ def detect(machine: Machine) -> Hardware:
         "full": builds and sandbox and machine.full_depth,
         "agent": builds and sandbox and bool(machine.agent_command),
         "port": bool(machine.pytorch_root) and all(item.ok for item in examine_for_ports()),
+        "docs": all(item.ok for item in examine_for_docs()),
         "ascend": bool(found_npus) and "bisheng" in tools,
     }
     return Hardware(

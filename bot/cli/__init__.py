@@ -17,6 +17,7 @@ COMMANDS = (
     "setup",
     "compat",
     "port",
+    "opdoc",
     "sweep",
     "triage",
     "doctor",

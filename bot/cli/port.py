@@ -18,7 +18,7 @@ from bot.settings import load_settings
 from runners.doctor import examine_for_ports, require
 from runners.machine import MachineError
 from runners.protocol import op_of
-from runners.protocol.port import PortJob
+from runners.protocol.port import PortJob, PortReport
 from templates import render
 
 SCHEMAS = "aten/src/ATen/native/native_functions.yaml"
@@ -59,7 +59,11 @@ def port(
     settings, out = settings.model_copy(update={"pytorch_root": root}), output_folder(out)
     approved = tuple(word.strip().lower() for word in approve or ())
     job = PortJob(
-        id=uuid.uuid4().hex, ops=names, source=source and source.strip(), approved=approved
+        id=uuid.uuid4().hex,
+        ops=names,
+        source=source and source.strip(),
+        approved=approved,
+        edits=_earlier_edits(out, names, approved),
     )
     result = follow(lambda on_progress: port_locally(job, settings, on_progress, out))
     if result.error:
@@ -68,6 +72,18 @@ def port(
     print(render("cli/port.txt.j2", reports=result.ops, out=out, brief=brief), end="")
     unknown = any(report.suggestions is not None for report in result.ops)
     raise typer.Exit(2 if unknown else 0 if result.succeeded else 1)
+
+
+def _earlier_edits(out: Path, ops: tuple[str, ...], approved: tuple[str, ...]) -> dict[str, str]:
+    """An approval covers the coding agent's code as the last run left it, and no new attempt."""
+    if not (approved and len(ops) == 1 and (out / "report.json").is_file()):
+        return {}
+    try:
+        entries = json.loads((out / "report.json").read_text(encoding="utf-8-sig"))["ops"]
+        reports = [PortReport.model_validate(entry) for entry in entries]
+    except (ValueError, LookupError, TypeError):
+        raise BadInput(f"{out / 'report.json'} is not the report of a port") from None
+    return next((report.edits for report in reports if report.name == ops[0]), {})
 
 
 def _adapter(ops: tuple[str, ...], aclnn: str, folders: tuple[Path, ...]) -> None:

@@ -23,6 +23,7 @@ from runners.protocol import (
     SweepJob,
     SweepResult,
 )
+from runners.protocol.docs import DocsJob
 from runners.protocol.kinds import AnyJob, AnyResult, answer_to
 from runners.protocol.port import PortJob, PortResult
 
@@ -56,6 +57,8 @@ def time_limit(job: AnyJob, settings: Settings, agent_minutes: float | None = No
     """The setting is for each op, so that a long list is not cut short."""
     if isinstance(job, SweepJob):
         return settings.runner_timeout_seconds * SWEEP_COUNTS_AS_OPS
+    if isinstance(job, DocsJob):
+        return settings.runner_timeout_seconds
     if agent_minutes is None:
         agent_minutes = settings.agent_minutes if settings.agent_command else 0
     if isinstance(job, PortJob):
@@ -67,7 +70,7 @@ def time_limit(job: AnyJob, settings: Settings, agent_minutes: float | None = No
 
 
 def result_limit(job: AnyJob) -> int:
-    ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob) else len(job.ops)
+    ops = SWEEP_COUNTS_AS_OPS if isinstance(job, SweepJob | DocsJob) else len(job.ops)
     return min(MAX_RESULT_BYTES_PER_OP * ops, MAX_RESULT_BYTES)
 
 

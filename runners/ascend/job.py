@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,21 +13,21 @@ from runners.agent import agent_name
 from runners.ascend.agent import let_agent_try, with_edits
 from runners.ascend.checks import board
 from runners.ascend.checks.inventory import kernels_in
-from runners.ascend.checks.judge import Judge, Verdict
+from runners.ascend.checks.judge import MOST_FINDINGS, Judge, Verdict, downgrade_of
 from runners.ascend.checks.toolchain import Toolchain
 from runners.ascend.emit import package
+from runners.ascend.emit.api import api_page
 from runners.ascend.emit.documents import documents, question
+from runners.ascend.emit.layout import Layout
 from runners.ascend.rules import rules_for
 from runners.ascend.source.trace import Trace, trace
 from runners.ascend.source.tree import Tree
 from runners.ascend.translate.translation import Translation, translate
-from runners.compat.cache import Cache, digest
+from runners.compat.cache import Cache
 from runners.hardware import cann_version
 from runners.machine import Machine, MachineError
 from runners.protocol.port import PORTS, Downgrade, Finding, PortJob, PortReport, PortResult
 from runners.sandbox import require_sandbox
-
-MOST_FINDINGS = 50
 
 
 def run_port(
@@ -42,7 +42,14 @@ def run_port(
     porter = Porter(job, machine, tree, Toolchain(Cache(machine.cache_dir)), progress)
 
     def port(op: str) -> PortReport:
-        report = porter.port(op)
+        try:
+            report = porter.port(op)
+        except (MachineError, OSError):
+            raise
+        except Exception as error:  # source that trips us up must not cost the other ops' results
+            reason = f"opferry failed on its source with {type(error).__name__}: {error}"[:300]
+            fault = Finding(rule="internal", file=op, line=0, reason=reason)
+            report = PortReport(name=op, blockers=(fault,))
         progress(f"{op}: {report.status}")
         if not out:
             return report
@@ -96,13 +103,16 @@ class Porter:
         if not found.blockers:
             translation = translate(self.tree, found)
             report = self._checked(report, found, translation)
+        if Layout(op).test in report.files:
+            page = api_page(report, found.operator)
+            report = report.model_copy(update={"files": report.files | {"API.md": page}})
         pages = documents(report, found, translation, self.tree.rules, self.environment)
         return report.model_copy(
             update={"files": report.files | pages, "question": question(report)}
         )
 
     def _checked(self, report: PortReport, found: Trace, translation: Translation) -> PortReport:
-        judge = Judge(self.toolchain, self.tree.rules, found.operator, translation.originals)
+        judge = Judge(self.toolchain, self.tree.rules, found.operator, translation)
         verdict, edits = self._verdict(judge, found, translation)
         downgrades = [
             downgrade.model_copy(update={"approved": self._approves(downgrade)})
@@ -124,7 +134,10 @@ class Porter:
         if report.pending:
             return report  # no downgraded code leaves the runner before it is approved
         files = verdict.files | self._build_files(judge, board.LEVELS[0])
-        if verdict.passed and self.job.on_npu and board.has_bisheng():
+        wanted = verdict.passed and self.job.on_npu and board.has_bisheng()
+        if wanted and (lack := board.lack()):
+            report = report.model_copy(update={"notes": (*report.notes, lack)})
+        elif wanted:
             self.progress(f"{report.name}: building with bisheng")
             ran, evidence = board.on_board(judge.layout, files)
             files |= self._build_files(judge, ran.optimisation or board.LEVELS[0])
@@ -138,15 +151,12 @@ class Porter:
     ) -> tuple[Verdict, dict[str, str]]:
         if edits := {name: t for name, t in self.job.edits.items() if name in translation.sources}:
             return judge(with_edits(translation.sources, edits)), edits
-        verdict = judge(translation.sources, translation.blockers)
+        verdict = judge(translation.sources)
         if verdict.blockers and all(finding.rule == "double" for finding in verdict.blockers):
-            narrow = judge(translate(self.tree, found, narrow=True).sources)
+            narrowed = translate(self.tree, found, narrow=True)
+            narrow = replace(judge, translation=narrowed)(narrowed.sources)
             if narrow.passed:
-                key = digest(*(code.text for code in narrow.sources.values()))[:8]
-                doubles = tuple(verdict.blockers[:MOST_FINDINGS])
-                narrow.downgrades.append(
-                    Downgrade(id=f"double-{key}", kind="double", findings=doubles)
-                )
+                narrow.downgrades.append(downgrade_of("double", verdict.blockers, narrow.sources))
                 return narrow, {}
             verdict.notes.append(f"Computing in float does not help: {narrow.faults[0]}")
         hopeless = any(finding.rule == "no-cases" for finding in verdict.blockers)
@@ -166,8 +176,11 @@ class Porter:
 
 
 def _write(folder: Path, report: PortReport) -> None:
-    """An earlier port's sources go, since setup.py would build them too. Other files stay."""
+    """What an earlier run generated goes first, so that no code outlives its evidence."""
     if report.files:
-        for stale in folder.glob("*_op/csrc") if "setup.py" in report.files else ():
-            shutil.rmtree(stale)
+        layout = Layout(report.name)
+        shutil.rmtree(folder / layout.csrc, ignore_errors=True)
+        generated = (*package.GENERATED, layout.test, f"{layout.package}/_C*.so")
+        for stale in (path for pattern in generated for path in folder.glob(pattern)):
+            stale.unlink()
         package.write(folder, report.files)

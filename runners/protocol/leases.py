@@ -10,7 +10,7 @@ from runners.protocol.models import PROTOCOL_VERSION, Message
 MAX_LINE = 1000
 MAX_LINES_PER_BEAT = 500
 
-Ability = Literal["compat", "sandbox", "cuda", "full", "agent", "port", "ascend"]
+Ability = Literal["compat", "sandbox", "cuda", "full", "agent", "port", "docs", "ascend"]
 ABILITIES: tuple[str, ...] = get_args(Ability)
 Short = Annotated[str, Field(max_length=200)]
 

@@ -32,6 +32,7 @@ PORT_CHECKS = {
 }
 """The keys of `PortReport.evidence`, with what `passed` means for each."""
 
+DowngradeKind = Literal["double", "kernel", "branch", "dtype", "sync"]
 _BOARD = re.compile(r"Ascend[ _]?950[ _]?PR", re.IGNORECASE)
 
 
@@ -52,7 +53,7 @@ class Downgrade(Message):
 
     id: str
     """Changes with what it does, so an approval covers nothing else."""
-    kind: Literal["double", "kernel", "branch", "dtype"]
+    kind: DowngradeKind
     findings: tuple[Finding, ...]
     approved: bool = False
 
@@ -83,7 +84,13 @@ class Emulation(Message):
     """How many matched, by form."""
     dtypes: tuple[str, ...] = ()
     undispatched: tuple[str, ...] = ()
-    """Dtypes for which the CUDA source has no case either, in some overload."""
+    """Dtypes that the port's dispatch refused in some overload."""
+    unjudged: tuple[str, ...] = ()
+    """Dtypes for which the CPU had no answer to compare with."""
+    overloads: tuple[str, ...] = ()
+    """Those with a case that matched."""
+    sampled: tuple[str, ...] = ()
+    """The kernels that the port's own tests reach."""
     launches: dict[str, int] = {}
     """By kernel."""
     borrowed: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 from runners.ascend.checks.toolchain import Ran, run
@@ -26,12 +27,19 @@ def has_bisheng() -> bool:
     return bool(shutil.which("bisheng"))
 
 
+def lack() -> str | None:
+    """Why bisheng, which is here, cannot be run."""
+    if "ASCEND_HOME_PATH" not in os.environ:
+        return "bisheng did not run: source CANN's set_env.sh first."
+    return None if find_spec("torch_npu") else "bisheng did not run: torch-npu is not installed."
+
+
 def on_board(layout: Layout, files: Mapping[str, str]) -> tuple[Board, dict[str, CheckState]]:
     """Without a device it only builds."""
     board = Board(
         name=next(iter(npus()), None),
         device_nodes=bool(_nodes()),
-        cann=cann_version() if "ASCEND_HOME_PATH" in os.environ else None,
+        cann=cann_version(),
     )
     with tempfile.TemporaryDirectory(prefix="opferry-board-") as scratch:
         folder, errors = Path(scratch), {}

@@ -153,6 +153,7 @@ class Harness:
         self.counts, self.launches = Counter[str](), Counter[str]()
         self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
         self.covered, self.samples = set[Any](), list[dict[str, Any]]()
+        self.overloads, self.unjudged, self.sampled = set[str](), set[str](), set[str]()
         self.marker = os.open("current-case.txt", os.O_WRONLY | os.O_CREAT)
 
     def run(self) -> str | None:
@@ -185,6 +186,8 @@ class Harness:
             try:
                 results, storages = self.launch(case, order)
             except Exception as error:
+                if case.form == "CPU scalar" and "in method wrapper_NPU" in str(error):
+                    return None  # its schema asks for a device check, which CUDA makes too
                 if UNDISPATCHED not in str(error):
                     raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
                 self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
@@ -193,11 +196,16 @@ class Harness:
             got = tree_leaves(results), [] if case.form == "out" else storages
             if fault := _difference(got, answer) if answer else "the CPU lacks this dtype":
                 # CUDA accumulates half precision in float, where the CPU may round at each step.
-                if _difference(got, _exact(case, answer)):
+                exact = _exact(case, answer)
+                if not (answer or exact[0]):
+                    self.unjudged.add(case.dtype)
+                    return None
+                if _difference(got, exact):
                     raise Mismatch(f"in {ORDERS[order]} order, {fault}")
                 form = "against float64"
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
+        self.overloads.add(case.overload)
         if form == case.form:
             self.offer(case, reached)
         return answer[0] if answer else None
@@ -205,11 +213,14 @@ class Harness:
     def expect_refusal(self, case: Case, error: Exception) -> None:
         try:
             self.launch(case, 0)
-        except Exception:
+        except Exception as ours:
+            if "emulator:" in str(ours) and "assertion failed" not in str(ours):
+                raise Mismatch(f"the CPU refuses it, but the port fails with: {ours}") from None
             self.counts["refused by both"] += 1
         else:
             raise Mismatch(f"it gave an answer, and the CPU refuses: {error}")
         finally:
+            self.emulator.emu_take_reached()  # nothing that they computed was compared
             self.take_stock()
 
     def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
@@ -223,7 +234,7 @@ class Harness:
         """Only aten's own ops take a number for a tensor."""
         pairs = zip(_op("aten", case.overload)._schema.arguments, case.args, strict=False)
         numbers = any(str(a.type) == "Tensor" and not torch.is_tensor(v) for a, v in pairs)
-        return case.overload in self.plan["registered"] and not numbers
+        return case.overload in self.plan["registered"] and bool(case.tensors) and not numbers
 
     def take_stock(self) -> set[str]:
         lines = [
@@ -246,6 +257,7 @@ class Harness:
         limit = SAMPLE_UP_TO * (1 if reached <= self.covered else 100)
         if telling and stored <= limit and self.has_alias(case) and not shows <= self.covered:
             self.covered |= shows
+            self.sampled |= reached
             sample = {"overload": case.overload, "form": case.form}
             self.samples.append(
                 sample | {"args": _encoded(case.args), "kwargs": _encoded(case.kwargs)}
@@ -365,6 +377,9 @@ def main() -> None:
         "undispatched": sorted(harness.undispatched),
         "launches": harness.launches,
         "borrowed": sorted(harness.borrowed),
+        "overloads": sorted(harness.overloads),
+        "unjudged": sorted(harness.unjudged),
+        "sampled": sorted(harness.sampled),
         "samples": harness.samples,
     }
     Path("emulation.json").write_text(json.dumps(answer), encoding="utf-8")

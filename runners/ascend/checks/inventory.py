@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from runners.ascend.source.code import Code
 from runners.ascend.source.functions import device_spans, functions_of, launches_of, within
-from runners.compat.cache import digest
-from runners.protocol.port import Downgrade, Finding
+from runners.ascend.translate.doubles import narrowings
+from runners.protocol.port import DowngradeKind as Kind
+from runners.protocol.port import Finding
 
-Kind = Literal["kernel", "branch", "dtype"]
 _DISPATCH = re.compile(r"SIMT_(?:DISPATCH|CASES)\b[^{]*?\((k[A-Z][\w, ]*)\)")
 
 
@@ -29,21 +29,47 @@ def dtypes_in(sources: Mapping[str, Code]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(dtype for text in lists for dtype in re.findall(r"k(\w+)", text)))
 
 
-def downgrades(originals: Mapping[str, Code], sources: Mapping[str, Code]) -> list[Downgrade]:
-    left = Counter(part for code in sources.values() for part, _ in _parts(code))
+def downgrades(
+    originals: Mapping[str, Code], translated: Mapping[str, Code], sources: Mapping[str, Code]
+) -> dict[Kind, list[Finding]]:
+    """`translated` is what the rules made. Where `sources` differ from it, more is compared."""
     lost: dict[Kind, list[Finding]] = {}
-    for code in originals.values():
-        for part, at in _parts(code):
-            left[part] -= 1
-            if left[part] < 0:
-                reason, line = f"{part.what} is gone", code.line_of(at)
-                finding = Finding(rule=part.kind, file=code.path, line=line, reason=reason)
-                lost.setdefault(part.kind, []).append(finding)
-    texts = [code.text for code in sources.values()]
-    return [
-        Downgrade(id=f"{kind}-{digest(*texts)[:8]}", kind=kind, findings=tuple(findings))
-        for kind, findings in lost.items()
-    ]
+    comparisons = [(originals, sources, _parts, "is gone")]
+    if translated != sources:
+        comparisons += [(translated, sources, _details, "is gone or changed")]
+        comparisons += [(sources, translated, _refusals, "is new")]
+    for before, after, parts, verb in comparisons:
+        left = Counter(part for code in after.values() for part, _ in parts(code))
+        for code in before.values():
+            for part, at in parts(code):
+                left[part] -= 1
+                if left[part] < 0:
+                    reason, line = f"{part.what} {verb}", code.line_of(at)
+                    finding = Finding(rule=part.kind, file=code.path, line=line, reason=reason)
+                    lost.setdefault(part.kind, []).append(finding)
+    return lost
+
+
+def _details(code: Code) -> Iterator[tuple[_Part, int]]:
+    on_device = device_spans(code)
+    for node in code.nodes("condition_clause"):
+        if not within(node.start_byte, on_device):
+            text = "".join(code.spelling(node).split())
+            yield _Part("branch", f"the condition `{text[:200]}`"), node.start_byte
+    for edit in narrowings(code):
+        if within(edit.start, on_device):
+            yield _Part("double", "a double in device code"), edit.start
+    for name in code.names:
+        if "atomic_" in name.spelled or name.spelled == "asc_syncthreads":
+            yield (
+                _Part("sync", "an atomic" if "atomic_" in name.spelled else "a barrier"),
+                name.start,
+            )
+
+
+def _refusals(code: Code) -> Iterator[tuple[_Part, int]]:
+    for match in re.finditer(r"simt::(?:refuse|exclude)|not implemented for", code.text):
+        yield _Part("dtype", "a refusal of a dtype"), match.start()
 
 
 def _parts(code: Code) -> Iterator[tuple[_Part, int]]:

@@ -16,9 +16,12 @@ from runners.ascend.emit.layout import Layout
 from runners.ascend.rules import Rules
 from runners.ascend.source.code import Code
 from runners.ascend.source.operators import Operator
+from runners.ascend.translate.translation import Translation
+from runners.compat.cache import digest
 from runners.protocol import CheckState
-from runners.protocol.port import PORT_CHECKS, Downgrade, Emulation, Finding
+from runners.protocol.port import PORT_CHECKS, Downgrade, DowngradeKind, Emulation, Finding
 
+MOST_FINDINGS = 50
 STRIDED_OUT = "non-contiguous out"
 
 
@@ -50,37 +53,53 @@ class Verdict:
         return bool(findings)
 
 
+def downgrade_of(
+    kind: DowngradeKind, findings: list[Finding], sources: Mapping[str, Code]
+) -> Downgrade:
+    key = digest(*(code.text for code in sources.values()))[:8]
+    return Downgrade(id=f"{kind}-{key}", kind=kind, findings=tuple(findings[:MOST_FINDINGS]))
+
+
 @dataclass(frozen=True)
 class Judge:
     toolchain: Toolchain
     rules: Rules
     operator: Operator
-    originals: Mapping[str, Code]
+    translation: Translation
 
     @property
     def layout(self) -> Layout:
         return Layout(self.operator.name)
 
-    def __call__(self, sources: Mapping[str, Code], known: tuple[Finding, ...] = ()) -> Verdict:
-        """`known` is what the translation itself ran into."""
-        verdict = self._judged(sources, known, dense_out=False)
-        if f"[{STRIDED_OUT}]" in (verdict.emulation and verdict.emulation.failure or ""):
-            verdict = self._judged(sources, known, dense_out=True)
-            reason = "the source ignores the strides of `out`, so the binding gives it a dense one"
-            file = next(iter(self.originals.values())).path
-            verdict.repairs.append(Finding(rule="repair", file=file, line=0, reason=reason))
+    def __call__(self, sources: Mapping[str, Code]) -> Verdict:
+        verdict = self._judged(sources, dense_out=False)
+        failure = verdict.emulation.failure if verdict.emulation else None
+        own_kernels = not package.loops(sources) and sources == self.translation.sources
+        if own_kernels and f"[{STRIDED_OUT}]" in (failure or ""):
+            if (mended := self._judged(sources, dense_out=True)).passed:
+                reason = "it fails on a strided `out`, so the binding gives it a dense one"
+                file = next(iter(sources.values())).path
+                mended.repairs.append(Finding(rule="repair", file=file, line=0, reason=reason))
+                return mended
         return verdict
 
-    def _judged(
-        self, sources: Mapping[str, Code], known: tuple[Finding, ...], *, dense_out: bool
-    ) -> Verdict:
+    def _downgrades(self, sources: Mapping[str, Code]) -> list[Downgrade]:
+        translation = self.translation
+        lost = downgrades(translation.originals, translation.sources, sources)
+        if translation.blockers and sources != translation.sources:
+            # The masks are gone from the text, so no check can see whether the edit makes up for them.
+            lost.setdefault("sync", []).extend(translation.blockers)
+        return [downgrade_of(kind, findings, sources) for kind, findings in lost.items()]
+
+    def _judged(self, sources: Mapping[str, Code], *, dense_out: bool) -> Verdict:
+        known = self.translation.blockers * (sources == self.translation.sources)
         layout, toolchain = self.layout, self.toolchain
         whole = {
             **sources,
             layout.bindings: bindings(self.operator, layout, self.rules, dense_out=dense_out),
         }
         verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
-        verdict.downgrades = downgrades(self.originals, sources)
+        verdict.downgrades = self._downgrades(sources)
         in_schemas = [
             Finding(rule=rule, file="schemas.yaml", line=line, reason=message)
             for line, rule, message in schemas.lint(verdict.files["schemas.yaml"])
@@ -111,7 +130,7 @@ class Judge:
         cases = cases_file(self.operator, toolchain.cache)
         if cases is None:
             reason = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
-            file = next(iter(self.originals.values())).path
+            file = next(iter(whole.values())).path
             verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=reason))
             return
         if unbuilt := emulation.build(toolchain, folder / layout.csrc, whole):

@@ -1,6 +1,7 @@
 """clang in its three roles, each with a precompiled header, and torch-npu's own headers."""
 
 import importlib.metadata
+import re
 import shutil
 import subprocess
 import sys
@@ -148,6 +149,8 @@ class Toolchain:
         def check(folder: Path) -> None:
             source = self._kit() / "support" / STREAM
             ran = self.run([*self.command("host"), "-fsyntax-only", source], folder)
+            if not re.search(r":\d+:\d+: (?:fatal )?error", ran.output):
+                _must(ran)  # killed or timed out, which is not to be remembered
             (folder / "errors").write_text("" if ran.ok else ran.output, encoding="utf-8")
 
         key = digest(self._key, STREAM, stamp([self.torch_npu / "version.py"]))

@@ -33,6 +33,11 @@ def documents(
         "chain": found.chain,
         "schemas": [str(function.func) for function in registered],
         "composites": [str(f.func.name) for f in found.operator.functions if f not in registered],
+        "untried": [
+            str(function.func.name)
+            for function in registered
+            if report.emulation and str(function.func.name) not in report.emulation.overloads
+        ],
         "origins": {name: code.path for name, code in originals.items()},
         "shared": {code.path for code in originals.values() if is_shared(code.path)},
         "functions": [

@@ -16,6 +16,8 @@ from runners.ascend.translate.translation import NARROWING
 from runners.machine import MachineError
 from templates import ROOT, render
 
+GENERATED = ("setup.py", "schemas.yaml", "API.md", "test/cases.json", "test/test_contract.py")
+"""Files that not every run writes."""
 _LOOPS = "loops_compat.h"
 
 

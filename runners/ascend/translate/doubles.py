@@ -30,10 +30,10 @@ def with_exact_comparisons(code: Code, regions: list[Span]) -> Code:
 
 def narrowed(code: Code, regions: list[Span]) -> Code:
     """Every double in device code as a float. It changes results, so it needs approval."""
-    return code.edited(edit for edit in _narrowings(code) if within(edit.start, regions))
+    return code.edited(edit for edit in narrowings(code) if within(edit.start, regions))
 
 
-def _narrowings(code: Code) -> Iterator[Edit]:
+def narrowings(code: Code) -> Iterator[Edit]:
     for literal in _LITERAL.finditer(code.bare):
         yield Edit(literal.end(), literal.end(), "f")
     for name in code.names:

@@ -1,0 +1,1 @@
+"""Chinese API pages for AscendC operators, from their sources alone."""

@@ -1,0 +1,92 @@
+"""A C++ condition with its negations moved inwards."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from runners.ascend.source.code import Code
+
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_LONGEST = 4000
+
+
+@dataclass(frozen=True)
+class Test:
+    text: str
+    holds: bool = True
+
+    def __invert__(self) -> "Test":
+        return Test(self.text, not self.holds)
+
+    def __str__(self) -> str:
+        simple = self.text.count(" ") == 0
+        return self.text if self.holds else f"!{self.text}" if simple else f"!({self.text})"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    left: str
+    sign: str
+    right: str
+
+    def __invert__(self) -> "Comparison":
+        return Comparison(self.left, _OPPOSITE[self.sign], self.right)
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+
+@dataclass(frozen=True)
+class Junction:
+    sign: str
+    """`&&` or `||`."""
+    parts: tuple["Condition", ...]
+
+    def __invert__(self) -> "Junction":
+        return Junction("||" if self.sign == "&&" else "&&", tuple(~part for part in self.parts))
+
+    def __str__(self) -> str:
+        shown = (f"({part})" if isinstance(part, Junction) else str(part) for part in self.parts)
+        return f" {self.sign} ".join(shown)
+
+
+Condition = Test | Comparison | Junction
+
+
+def joined(sign: str, parts: list[Condition]) -> Condition:
+    flat = tuple(inner for part in parts for inner in parts_of(part, sign))
+    return Junction(sign, flat) if len(flat) != 1 else flat[0]
+
+
+def parts_of(condition: Condition, sign: str) -> tuple[Condition, ...]:
+    same = isinstance(condition, Junction) and condition.sign == sign
+    return condition.parts if isinstance(condition, Junction) and same else (condition,)
+
+
+@lru_cache(maxsize=4096)
+def condition_of(text: str) -> Condition:
+    code = Code("", f"bool x = ({text});")
+    found = code.nodes("parenthesized_expression") if len(text) < _LONGEST else []
+    whole = found and found[0].end_byte == len(code.text) - 1 and not found[0].has_error
+    return _read(code, found[0]) if whole else Test(text)
+
+
+def _read(code: Code, node: Node) -> Condition:
+    parts, sign = node.named_children, code.spelling(node.child_by_field_name("operator"))
+    sign = {"and": "&&", "or": "||", "not": "!"}.get(sign, sign)
+    if node.type == "parenthesized_expression" and len(parts) == 1:
+        return _read(code, parts[0])
+    if node.type == "unary_expression" and sign == "!":
+        return ~_read(code, parts[0])
+    if sign in ("&&", "||"):
+        return joined(sign, [_read(code, part) for part in parts])
+    if sign in _OPPOSITE and len(parts) == 2:
+        return Comparison(_text(code, parts[0]), sign, _text(code, parts[1]))
+    return Test(_text(code, node))
+
+
+def _text(code: Code, node: Node) -> str:
+    while node.type == "parenthesized_expression" and node.named_child_count == 1:
+        node = node.named_children[0]
+    return code.text[node.start_byte : node.end_byte]

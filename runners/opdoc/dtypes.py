@@ -1,0 +1,110 @@
+"""Dtypes by their names in C++ and in prose, and what the checks allow each argument."""
+
+import re
+from collections.abc import Iterable
+
+from runners.opdoc.checks import Check
+from runners.opdoc.conditions import Comparison, Condition, Test, parts_of
+
+_CPP = {
+    "Bool": "bool",
+    "Byte": "uint8",
+    "Char": "int8",
+    "Short": "int16",
+    "Int": "int32",
+    "Long": "int64",
+    "Half": "float16",
+    "Float": "float32",
+    "Double": "float64",
+    "ComplexFloat": "complex64",
+    "ComplexDouble": "complex128",
+    **{
+        f"{kind}{bits}": f"{name}{bits}"
+        for kind, name in (("I", "int"), ("F", "float"))
+        for bits in (16, 32, 64)
+    },
+}
+_PROSE = {"fp16": "float16", "half": "float16", "bf16": "bfloat16", "fp32": "float32"}
+_PROSE |= {"float": "float32", "fp64": "float64", "double": "float64"}
+_PLAIN = r"bfloat16|float(?:16|32|64|8_e\w+)|u?int(?:8|16|32|64)|bool|complex(?:64|128)"
+_OF = re.compile(r"(\w+)(?:\.|->)(?:scalar_type|dtype)\(\)")
+_RANK = re.compile(r"(\w+)(?:\.|->)(?:dim\(\)|ndimension\(\)|sizes\(\)\.size\(\))")
+_PRESENT = re.compile(r"(\w+)(?:(?:\.|->)(?:has_value|defined)\(\))?")
+
+
+def dtype_named(text: str) -> str | None:
+    """For `at::kHalf`, `at::ScalarType::Half` and `torch::kFloat16` alike."""
+    match = re.fullmatch(r"(?:(?:at|c10|torch)::)?(?:ScalarType::|k)(\w+)", text)
+    name = _CPP.get(match[1], match[1].lower()) if match else ""
+    return f"torch.{name}" if re.fullmatch(_PLAIN, name) else None
+
+
+def dtypes_in(prose: str) -> list[str]:
+    words = re.findall(rf"(?<![a-z0-9])(?:{_PLAIN}|{'|'.join(_PROSE)})(?![a-z0-9])", prose.lower())
+    return list(dict.fromkeys(f"torch.{_PROSE.get(word, word)}" for word in words))
+
+
+def dtype_subject(text: str) -> str | None:
+    return match[1] if (match := _OF.fullmatch(text)) else None
+
+
+def rank_subject(text: str) -> str | None:
+    return match[1] if (match := _RANK.fullmatch(text)) else None
+
+
+def allowed_dtypes(checks: Iterable[Check]) -> dict[str, list[str]]:
+    allowed: dict[str, list[str]] = {}
+    alike = []
+    for name, values in _choices(checks, _OF):
+        if all(dtypes := [dtype_named(value) for value in values]):
+            known = allowed.get(name, dtypes)
+            allowed[name] = [dtype for dtype in dict.fromkeys(dtypes) if dtype and dtype in known]
+        elif len(values) == 1 and (other := dtype_subject(values[0])):
+            alike += [(name, other), (other, name)]
+    for name, other in alike * len(alike):
+        if other in allowed:
+            allowed[name] = [d for d in allowed.get(name, allowed[other]) if d in allowed[other]]
+    return allowed
+
+
+def allowed_ranks(checks: Iterable[Check]) -> dict[str, list[int]]:
+    choices = _choices(checks, _RANK)
+    return {
+        name: sorted(map(int, values)) for name, values in choices if all(map(str.isdigit, values))
+    }
+
+
+def _choices(checks: Iterable[Check], measure: re.Pattern[str]) -> list[tuple[str, list[str]]]:
+    """Each `x.measure() == a || x.measure() == b` that holds whenever `x` is given."""
+    found = []
+    for check in checks:
+        for demand in parts_of(check.condition, "&&"):
+            options = parts_of(demand, "||")
+            pairs = [_equality(option, measure) for option in options if not _is_presence(~option)]
+            names = {pair[0] for pair in pairs if pair}
+            guards = [part for guard in check.guards for part in parts_of(guard, "&&")]
+            guards += (~option for option in options if _is_presence(~option))
+            if (
+                all(pairs)
+                and len(names) == 1
+                and all(_is_presence(guard) in names for guard in guards)
+            ):
+                found.append((names.pop(), [pair[1] for pair in pairs if pair]))
+    return found
+
+
+def _equality(condition: Condition, measure: re.Pattern[str]) -> tuple[str, str] | None:
+    if isinstance(condition, Comparison) and condition.sign == "==":
+        for subject, value in (
+            (condition.left, condition.right),
+            (condition.right, condition.left),
+        ):
+            if match := measure.fullmatch(subject):
+                return match[1], value
+    return None
+
+
+def _is_presence(condition: Condition) -> str | None:
+    """The argument of which it says that it is given."""
+    match = isinstance(condition, Test) and condition.holds and _PRESENT.fullmatch(condition.text)
+    return match[1] if match and match[1] != match[0] else None

@@ -1,0 +1,155 @@
+"""All that the five sources say of one op."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from runners.opdoc.checks import Check, checks_in, read_checks
+from runners.opdoc.design import Design, read_design
+from runners.opdoc.example import Example, example_for
+from runners.opdoc.project import Definition, Project
+from runners.opdoc.registry import Binding, Op, parameter_names
+from runners.opdoc.results import Made, made_results
+from runners.opdoc.schema import Schema, Value
+from runners.opdoc.scope import Scope
+
+
+@dataclass
+class Facts:
+    op: Op
+    design: Design = field(default_factory=Design)
+    example: Example | None = None
+    declaration: str | None = None
+    cpp_names: list[str] = field(default_factory=list)
+    implemented: bool = False
+    folder: str | None = None
+    checks: list[Check] = field(default_factory=list)
+    tiling: list[Check] = field(default_factory=list)
+    """In the CANN operator that it calls, and so in that code's own words."""
+    made: list[Made] = field(default_factory=list)
+
+    @property
+    def schema(self) -> Schema:
+        return next(iter(self.op.schemas.values()))
+
+    @property
+    def arguments(self) -> list[Value]:
+        """Of every overload."""
+        named = {a.name: a for s in reversed(self.op.schemas.values()) for a in s.arguments}
+        order = dict.fromkeys(a.name for s in self.op.schemas.values() for a in s.arguments)
+        return [named[name] for name in order]
+
+
+def gather(project: Project, op: Op, entries: Sequence[str] = ()) -> Facts:
+    """`entries` are more functions with the op's arguments, which its binding reaches indirectly."""
+    facts = Facts(op, example=example_for(project, op.namespace, op.name))
+    names = [argument.name for argument in facts.schema.arguments]
+    facts.made = [Made()] * len(facts.schema.results)
+    binding = op.bindings.get(facts.schema.full_name)
+    declared, defined = _resolved(project, binding, op, len(names))
+    if declared:
+        code, function = declared
+        facts.declaration = " ".join(function.head.split()).rstrip("; ")
+        facts.cpp_names = parameter_names(code, function.parameters)
+    reached: list[Definition] = []
+    called = []
+    others = (
+        d for entry in entries for d in project.functions(entry, project.sources) if d[1].body
+    )
+    for code, function in (*filter(None, [defined]), *others):
+        fits = len(parameter_names(code, function.parameters)) == len(names)
+        scope = Scope(code, function, names if fits else [])
+        also = _lambda_targets(project, scope) if not function.name else []
+        reading = read_checks(project, scope, also)
+        facts.checks = list(dict.fromkeys([*facts.checks, *reading.checks]))
+        reached += reading.functions
+        called += reading.aclnn
+        if not facts.implemented:
+            facts.made = made_results(scope, len(facts.made), set(names))
+        facts.implemented = True
+    facts.folder = _folder(project, op, [code.path for code, _ in reached], called)
+    for path in project.sources if called and facts.folder else ():
+        if (
+            path.startswith(f"{facts.folder}/op_host/")
+            and "tiling" in path.rpartition("/")[2].lower()
+        ):
+            facts.tiling += checks_in(project.code(path), [function for _, function in reached])
+    folders = (facts.folder, f"{csrc_of(op)}/ops/{op.name}")
+    wanted = [f"{folder}/design.md".lower() for folder in folders if folder]
+    if path := next((p for name in wanted for p in project.paths if p.lower() == name), None):
+        project.require_utf8(path)
+        facts.design = read_design(project.text(path))
+    return facts
+
+
+def csrc_of(op: Op) -> str:
+    """The outermost `csrc` above the registration, or where one would be."""
+    parts = PurePosixPath(op.file).parts[:-1]
+    return "/".join(parts[: parts.index("csrc") + 1]) if "csrc" in parts else "csrc"
+
+
+def _resolved(
+    project: Project, binding: Binding | None, op: Op, count: int
+) -> tuple[Definition | None, Definition | None]:
+    """The function's declaration and its definition."""
+    if binding and binding.inline:
+        return None, (binding.code, binding.inline)
+    *spaces, name = binding.name if binding else (op.name,)
+
+    def unlikeness(found: Definition) -> tuple[bool, bool, bool]:
+        code, function = found
+        around = _namespaces(found)
+        takes = function.parameters.named_child_count if function.parameters else 0
+        inside = around[len(around) - len(spaces) :] == spaces
+        return (
+            not inside,
+            takes != count,
+            "meta" in around or "meta" in code.path.rpartition("/")[2],
+        )
+
+    found = sorted(project.functions(name, project.sources), key=unlikeness)
+    found = [it for it in found if binding or not any(unlikeness(it))]
+    defined = next((it for it in found if it[1].body), None)
+    return next((it for it in found if not it[1].body), defined), defined
+
+
+def _namespaces(found: Definition) -> list[str]:
+    code, function = found
+    node, names = function.parameters, list[str]()
+    while node := node and node.parent:
+        if node.type == "namespace_definition":
+            names[:0] = re.findall(r"\w+", code.spelling(node.child_by_field_name("name")))
+    return names + re.findall(
+        r"(\w+)::", re.split(r"[\s&*>]", code.bare[function.span.start : function.name_at])[-1]
+    )
+
+
+def _lambda_targets(project: Project, scope: Scope) -> list[str]:
+    """A lambda in `m.impl` hands on to a function that any file may define."""
+    names = {
+        n.parts[-1]
+        for n in scope.code.names_in(*scope.function.span)
+        if n.called and not n.member and n.parts[0] not in ("at", "std", "c10", "torch")
+    }
+    found = (
+        d
+        for name in sorted(names - {"if", "return"})
+        for d in project.functions(name, project.sources)
+    )
+    return [code.path for code, function in found if function.body]
+
+
+def _folder(project: Project, op: Op, paths: list[str], aclnn: list[str]) -> str | None:
+    """That with the op's `op_host`: by its code, by the CANN operator that it calls, or by name."""
+    folders = sorted(
+        {path.partition("/op_host/")[0] for path in project.sources if "/op_host/" in path}
+    )
+    for path in paths[:2]:
+        if around := [folder for folder in folders if path.startswith(f"{folder}/")]:
+            return around[-1]
+    for name in (*(name.removeprefix("aclnn") for name in aclnn), op.name):
+        for folder in folders:
+            if folder.rpartition("/")[2].replace("_", "").lower() == name.replace("_", "").lower():
+                return folder
+    return None

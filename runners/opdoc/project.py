@@ -1,0 +1,102 @@
+"""An operator project's files, and the C++ functions in them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
+
+from runners.ascend.source.code import Code
+from runners.ascend.source.functions import Function, functions_of
+from runners.protocol.docs import CODE, MAX_PROJECT_BYTES, MAX_PROJECT_FILES, UNREAD, is_read
+
+Definition = tuple[Code, Function]
+_INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
+
+
+class BadProject(Exception):
+    """The message says why there can be no page."""
+
+
+class Project:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+        self.text = cache(self._text)
+        self.code = cache(lambda path: Code(path, self.text(path)))
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        """Links are not followed."""
+        files, size = {}, 0
+        for folder, folders, names in os.walk(root):
+            folders[:] = [f for f in folders if f.lower() not in UNREAD and not f.startswith(".")]
+            within = Path(folder).relative_to(root)
+            for path in (within / name for name in names):
+                if (
+                    is_read(path.as_posix())
+                    and (root / path).is_file()
+                    and not (root / path).is_symlink()
+                ):
+                    size += (root / path).stat().st_size
+                    if size > MAX_PROJECT_BYTES or len(files) >= MAX_PROJECT_FILES:
+                        raise BadProject(
+                            f"{root} has more than {MAX_PROJECT_FILES} sources or "
+                            f"{MAX_PROJECT_BYTES >> 20} MiB of them; name the project's own folder"
+                        )
+                    files[path.as_posix()] = (root / path).read_bytes()
+        return cls(files)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._files
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self._files)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [path for path in self.paths if path.lower().endswith(CODE)]
+
+    def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if word in self.text(path)]
+
+    def functions(self, name: str, paths: Iterable[str]) -> Iterator[Definition]:
+        """With those that are only declared."""
+        # Parsing is the slow part, so only where the name follows a type.
+        likely = re.compile(rf"(?:[\w>&*]\s+|[&*]|::|FUNC\(){re.escape(name)}\s*[()]")
+        for path in self.mentioning(name, paths):
+            text = self.text(path)
+            places = (match.start() for match in re.finditer(re.escape(name), text))
+            if any(likely.search(text, max(at - 40, 0), at + len(name) + 40) for at in places):
+                code = self.code(path)
+                yield from ((code, f) for f in functions_of(code) if f.name == name)
+
+    def near(self, path: str) -> list[str]:
+        """Where a file's helpers are: in it, in what it includes, and in those headers' sources."""
+        stems = {PurePosixPath(name).stem for name in _INCLUDE.findall(self.text(path))}
+        found = (
+            self._closest(path, self._by_stem[stem])
+            for stem in sorted(stems)
+            if stem in self._by_stem
+        )
+        return list(dict.fromkeys([path, *(other for some in found for other in some)]))
+
+    def _closest(self, path: str, others: list[str]) -> list[str]:
+        depth = {other: len(os.path.commonpath([path, other])) for other in others}
+        return [other for other in others if depth[other] == max(depth.values())]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        stems: dict[str, list[str]] = {}
+        for path in self.sources:
+            stems.setdefault(PurePosixPath(path).stem, []).append(path)
+        return stems
+
+    def _text(self, path: str) -> str:
+        text = self._files[path].decode("utf-8-sig", errors="replace")
+        return text.replace("\r\n", "\n")
+
+    def require_utf8(self, path: str) -> None:
+        """For a file whose Chinese goes into the page."""
+        if "\ufffd" in self.text(path) or "\0" in self.text(path):
+            raise BadProject(f"{path} is not UTF-8; save it in that encoding")

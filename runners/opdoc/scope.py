@@ -1,0 +1,103 @@
+"""A function's expressions in the op's own words: its arguments, and the values of constants."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from runners.ascend.source.code import Code, Span
+from runners.ascend.source.functions import Function
+from runners.opdoc.registry import parameter_names
+
+_LONGEST_LOCAL = 80
+_SIMPLE = re.compile(r"[\w.:>-]+(?:\([^()]*\)|\[[^\[\]]*\]|[\w.:>-])*")
+_MEASURES = re.compile(
+    r"(?:\.|->)(?:size|sizes|dim|numel|scalar_type|dtype|value|has_value|defined|device)\("
+)
+_CAST = re.compile(r"static_cast<[\w: ]+>\(((?:[^()]|\([^()]*\))*)\)")
+_CONSTANT = re.compile(
+    r"(?m)^(?:static\s+)?(?:const|constexpr)\s+(?:static\s+)?[\w:]+\s+(\w+)\s*=\s*(-?\d+)[uUlL]*;"
+    r"|^#define\s+(\w+)\s+\(?(-?\d+)[uUlL]*\)?\s*$"
+)
+
+
+class Scope:
+    def __init__(self, code: Code, function: Function, given: list[str]) -> None:
+        """`given` is what the caller passes, already in the op's words."""
+        self.code, self.function = code, function
+        named = zip(parameter_names(code, function.parameters), given, strict=False)
+        self._meanings = _constants(code) | {name: _grouped(value) for name, value in named if name}
+        self.values: dict[str, Node] = {}
+        """Each local that is set once, with what it is set to."""
+        declared = [node for node in self.inside("init_declarator") if node.named_children]
+        names = [self._declared(node) for node in declared]
+        changed = Counter(names)
+        for node in self.inside("assignment_expression", "update_expression"):
+            changed[code.spelling(node.named_children[0])] += 2
+        for name, node in zip(names, declared, strict=True):
+            self._meanings.pop(name, None)
+            if changed[name] == 1 and (value := node.child_by_field_name("value")):
+                self.values[name] = value
+                self._note(name, self.words(value), {*given})
+
+    def inside(self, *types: str) -> list[Node]:
+        body = self.function.body
+        nodes = _nodes(self.code, types) if body else []
+        return [
+            node for node in nodes if body and body.start_byte < node.start_byte < body.end_byte
+        ]
+
+    def words(self, where: Node | Span) -> str:
+        start, end = where if isinstance(where, Span) else where.byte_range
+        code, pieces, at = self.code, [], start
+        for name in code.names_in(start, end):
+            if not name.member and name.spelled in self._meanings:
+                pieces += self._plain(at, name.start), self._meanings[name.spelled]
+                at = name.end
+        text = " ".join("".join([*pieces, self._plain(at, end)]).split())
+        text = _CAST.sub(lambda match: _grouped(match[1]), text)
+        # An optional's value goes by the argument's own name.
+        text = re.sub(r"\(\*(\w+)\)", r"\1", text).replace(".value()", "").replace(".options()", "")
+        return re.sub(r"\b(\w+)\.sizes\(\)\[([^\[\]]+)\]", r"\1.size(\2)", text)
+
+    def _plain(self, start: int, end: int) -> str:
+        """With its literals, and without its comments."""
+        bare, text = self.code.bare[start:end], self.code.text[start:end]
+        return re.sub(r'" *"', lambda match: text[match.start() : match.end()], bare)
+
+    def _declared(self, node: Node) -> str:
+        return "".join(re.findall(r"\w+", self.code.spelling(node.named_children[0]))[-1:])
+
+    def _note(self, name: str, value: str, given: set[str]) -> None:
+        """A local stands for its value where that is a short fact about an argument."""
+        if defaulted := re.fullmatch(
+            r"(?:c10::value_or_else\((\w+), .*Tensor\(\).*|(\w+)\.value_or\(at::Tensor\(\)\))",
+            value,
+        ):
+            value = defaulted[1] or defaulted[2]
+        value = value.removeprefix("*")
+        about = _MEASURES.search(value) and "?" not in value and len(value) <= _LONGEST_LOCAL
+        if (
+            value in given
+            or re.fullmatch(r"-?\d+", value)
+            or (about and not re.search(r"[{}]|at::\w+\(", value))
+        ):
+            self._meanings[name] = _grouped(value)
+
+
+def _grouped(value: str) -> str:
+    return value if _SIMPLE.fullmatch(value) or value.startswith('"') else f"({value})"
+
+
+@lru_cache(maxsize=512)
+def _nodes(code: Code, types: tuple[str, ...]) -> list[Node]:
+    return code.nodes(*types)
+
+
+@lru_cache(maxsize=512)
+def _constants(code: Code) -> dict[str, str]:
+    found = [(m[1] or m[3], m[2] or m[4]) for m in _CONSTANT.finditer(code.bare)]
+    values: Mapping[str, int] = Counter(name for name, _ in set(found))
+    return {name: value for name, value in found if values[name] == 1}
