@@ -4,11 +4,11 @@ INSTALLED := .venv/.installed
 OPENAPI := node_modules/@octokit/openapi/package.json
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-.PHONY: setup run test lint verify bench coverage tools
+.PHONY: setup run test lint verify bench coverage ported tools
 .NOTPARALLEL:
 
 setup: tools $(INSTALLED) $(OPENAPI)
-	@.ci/need cmake ninja-build postgresql chromium
+	@.ci/need cmake ninja-build postgresql chromium clang-19
 
 # Always a dry run, so that trying opferry out never opens a pull request.
 run: tools $(INSTALLED)
@@ -27,6 +27,9 @@ bench: tools $(INSTALLED)
 
 coverage: tools $(INSTALLED)
 	$(BIN)/python -m tests.support.coverage
+
+ported: setup
+	$(BIN)/python -m tests.support.ported
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -8,19 +8,24 @@ from bot.forge.ports import IssueState, Role
 from bot.jobs import Errand, Job
 from bot.needs import canonical, needed_by
 from handlers.intents import Approve, Start
-from handlers.labels import api_of
+from handlers.labels import request_in, subject_of
 from runners.protocol import CompatResult, OpReport
+from runners.protocol.port import PORT_CHECKS, PortJob, PortReport, PortResult
 
+EXAMPLES = {"compat": "compat:at::abs", "port": "port:cat", "docs": "docs:acosh"}
 CLOCK_SKEW = datetime.timedelta(seconds=60)
 
 
 def new_job(delivery: str, start: Start, role: Role, now: datetime.datetime) -> Job:
     """The same delivery always gives the same id, so that handling it twice makes one job."""
+    kind, _ = request_in(start.label) or ("compat", "")
     job = Job(
+        kind=kind,
+        source=start.source,
         id=_id(delivery),
         issue=start.issue,
         label=start.label,
-        api=api_of(start.label),
+        api=subject_of(start.label),
         requested_by=start.sender,
         created_at=now,
         since=now,
@@ -28,7 +33,7 @@ def new_job(delivery: str, start: Start, role: Role, now: datetime.datetime) -> 
     if role < Role.TRIAGE:
         return job.changed(state="refused")
     if job.api is None:
-        reason = "The label names no op. Write it like compat:at::abs."
+        reason = f"The label names no op. Write it like {EXAMPLES[kind]}."
         return job.changed(state="failed", reason=reason)
     return job
 
@@ -47,7 +52,7 @@ def unwanted(label: str, issue: IssueState) -> str | None:
     """Why the issue no longer asks for what this label does. Any spelling of the op counts."""
     if not issue.open:
         return "The issue was closed."
-    if (api_of(label) or label) not in {api_of(other) or other for other in issue.labels}:
+    if (subject_of(label) or label) not in {subject_of(other) or other for other in issue.labels}:
         return "The label was removed."
     return None
 
@@ -106,3 +111,34 @@ def verdict_on_head(job: Job, result: CompatResult) -> dict[str, object]:
         return {"state": "failed", "reason": "\n".join(faults)}
     found = {"report": reports[job.api], "environment": result.environment}
     return {"state": "already-compatible", **found}
+
+
+def port_report(asked: PortJob, result: PortResult) -> PortReport:
+    """The verdict on a port, if the result bears it out. Its label follows from its evidence."""
+    if result.error:
+        raise Problem(result.error)
+    if [report.name for report in result.ops] != list(asked.ops):
+        raise Problem(f"The runner's result is not about {asked.ops[0]}.")
+    (report,) = result.ops
+    if any(each.approved and each.id not in asked.approved for each in report.downgrades):
+        raise Problem("The runner's result has a downgrade that nobody approved.")
+    evidence = dict.fromkeys(PORT_CHECKS, "not-run") | report.evidence
+    checked = all(evidence[check] == "passed" for check in ("lint", "device_check", "emulation"))
+    if report.succeeded and not (checked and report.emulation and "README.md" in report.files):
+        raise Problem(f"The runner's evidence does not support publishing {report.name}.")
+    return report.model_copy(update={"evidence": evidence})
+
+
+def why_not(report: PortReport) -> str:
+    """The first thing that keeps a port from its pull request."""
+    board = report.board
+    reasons = (
+        *map(str, report.blockers),
+        report.emulation and report.emulation.failure,
+        board and report.evidence["npu"] == "failed" and board.tests,
+        board and not board.optimisation and "\n".join(board.build_errors.values()),
+        report.pending and "It has a downgrade that is not approved.",
+    )
+    return next(
+        (reason for reason in reasons if reason and isinstance(reason, str)), "A check failed."
+    )

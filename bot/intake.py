@@ -9,7 +9,7 @@ from bot.settings import Settings
 from bot.store.deliveries import Delivery
 from bot.store.watches import WatchStore
 from bot.workflows.inbox import Inbox
-from handlers.intents import Checked, Command, Intent, Look
+from handlers.intents import Checked, Command, Intent, Look, Revise
 
 MOST_COMMANDS = 10
 
@@ -38,6 +38,8 @@ class Intake:
             case Look():
                 watch = await asyncio.to_thread(self._watches.get, heard.issue)
                 return [Look(issue=watch.pull, at=now())] if watch else []
+            case Revise() if not (self._settings.live and self._settings.docs_on_pulls):
+                return []
             case Command() if heard.name not in COMMANDS:
                 return []  # another bot's
             case Command() if heard.on_pull and self._settings.is_upstream(heard.issue.repository):

@@ -5,8 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from handlers.intents import Issue
+from handlers.intents import Issue, Kind
 from runners.protocol import AgentRecipe, Environment, OpReport, api_name, op_of
+from runners.protocol.docs import Page
+from runners.protocol.port import PortReport
 
 Project = Literal["paddle", "pcat"]
 PROJECTS: tuple[Project, ...] = ("paddle", "pcat")
@@ -18,6 +20,7 @@ State = Literal[
     "publishing",
     "published",
     "already-compatible",
+    "up-to-date",
     "duplicate",
     "blocked",
     "failed",
@@ -71,11 +74,11 @@ class Errand(Record):
 
 class Job(Record):
     id: str
-    kind: Literal["compat"] = "compat"
+    kind: Kind = "compat"
     issue: Issue
     label: str
     api: str | None
-    """Such as `at::abs`; `None` when the label names no op."""
+    """Such as `at::abs`, `port:cat` or `docs:acosh`; `None` when the label names no op."""
     requested_by: str
     created_at: datetime.datetime
     """In the bot's time zone. Branch names and commits take their date from it, never the clock."""
@@ -108,6 +111,15 @@ class Job(Record):
     """A digest of the lines that each patch changes."""
     approved_by: str | None = None
     pulls: dict[Project, Pull] = {}
+    pull: Pull | None = None
+    """That of a port or of a page."""
+    source: str | None = None
+    """For a port: the file that its sender named."""
+    port: PortReport | None = None
+    versions: dict[str, str] = {}
+    """What a port's evidence holds for."""
+    pages: tuple[Page, ...] = ()
+    """Without their text."""
 
     @property
     def active(self) -> bool:
@@ -116,7 +128,17 @@ class Job(Record):
     @property
     def op(self) -> str:
         assert self.api, "a job without an op ends before it starts"
-        return op_of(self.api)
+        return op_of(self.api) if self.kind == "compat" else self.api.partition(":")[2]
+
+    @property
+    def claim(self) -> str | None:
+        """What no other job may work on meanwhile. Two repositories may each have an `acosh`."""
+        ours = self.kind == "docs" and self.api
+        return f"{self.api} {self.issue.repository.lower()}" if ours else self.api
+
+    @property
+    def all_pulls(self) -> list[Pull]:
+        return [*self.pulls.values(), *filter(None, [self.pull])]
 
     @property
     def name(self) -> str | None:
@@ -138,7 +160,7 @@ class Job(Record):
     def changed(self, **changes: object) -> "Job":
         """A finished job keeps its ending, but a pull request opened as it ended is still noted."""
         if not self.active:
-            changes = {key: value for key, value in changes.items() if key == "pulls"}
+            changes = {key: value for key, value in changes.items() if key in ("pulls", "pull")}
         elif changes.get("state", self.state) != self.state:
             changes = {"since": now(), "progress": None} | changes
         return Job.model_validate(dict(self) | changes)

@@ -12,13 +12,17 @@ from bot.errors import Problem
 from bot.jobs import Job
 from bot.service import Service
 from bot.store.deliveries import Delivery
+from bot.workflows import control
 from bot.workflows.inbox import enqueue
 from handlers.intents import Issue, Start
 
 POLL_SECONDS = 0.1
+UNAPPROVED = "It has a downgrade. Read the status comment, and run it again with --approve."
 
 
-async def run_label(service: Service, label: str, show: Callable[[str], None]) -> Job:
+async def run_label(
+    service: Service, label: str, show: Callable[[str], None], *, approve: bool = False
+) -> Job:
     issues = (Issue(repository="local/run", number=number) for number in itertools.count(1))
     issue = next(i for i in issues if not comment_file(service.folder, i).exists())
     start = Start(issue=issue, sender="terminal", label=label)
@@ -32,6 +36,14 @@ async def run_label(service: Service, label: str, show: Callable[[str], None]) -
     while not workflow.done():
         if job.active:
             show(job.progress or job.state.capitalize())
+        if job.state == "awaiting-approval":
+            # Only a port's downgrade waits here, and nobody can comment on a file.
+            await (
+                control.approve(job, start.sender) if approve else control.cancel(job, UNAPPROVED)
+            )
+            if not approve:
+                workflow.cancel()
+                return await asyncio.to_thread(service.jobs.get, job.id)
         await asyncio.wait([workflow], timeout=POLL_SECONDS)
         job = await asyncio.to_thread(service.jobs.get, job.id)
     await workflow

@@ -2,8 +2,9 @@
 
 import contextlib
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 
 import aiohttp
@@ -27,7 +28,6 @@ from bot.github.identities import Identities
 from bot.github.tracker import GitHubTracker
 from bot.github.upstream import GitHubUpstream
 from bot.intake import Intake
-from bot.jobs import Project
 from bot.settings import Settings
 from bot.store.database import open_database, open_for_server
 from bot.store.deliveries import DeliveryStore
@@ -123,12 +123,17 @@ def assemble(
         tracker, checks = GitHubTracker(identities), GitHubChecks(identities)
         inquiry = Inquiry(checks, FailureStore(engine), load_rules(settings.triage_rules_file))
         watching = context.Watching(checks, GitHubFeeds(identities), inquiry)
+    upstream_at = _upstream_maker(settings, client, folder)
     return context.Context(
         settings=settings,
         jobs=JobStore(engine),
         sweeps=SweepStore(engine),
         tracker=tracker,
-        upstreams=_upstreams(settings, client, folder),
+        upstreams={
+            "paddle": upstream_at(settings.paddle_repository, settings.paddle_base),
+            "pcat": upstream_at(settings.pcat_repository, settings.pcat_base),
+        },
+        upstream_at=upstream_at,
         serving=serving,
         watches=WatchStore(engine),
         accept=intake.accept,
@@ -137,15 +142,12 @@ def assemble(
     )
 
 
-def _upstreams(settings: Settings, client: Client | None, folder: Path) -> dict[Project, Upstream]:
-    targets: dict[Project, tuple[str, str]] = {
-        "paddle": (settings.paddle_repository, settings.paddle_base),
-        "pcat": (settings.pcat_repository, settings.pcat_base),
-    }
+def _upstream_maker(
+    settings: Settings, client: Client | None, folder: Path
+) -> Callable[[str, str], Upstream]:
     if client is None:
-        return {project: LocalUpstream(folder, *target) for project, target in targets.items()}
-    git_url = str(settings.github_url)
-    return {project: GitHubUpstream(client, git_url, *where) for project, where in targets.items()}
+        return partial(LocalUpstream, folder)
+    return lru_cache(partial(GitHubUpstream, client, str(settings.github_url)))
 
 
 @contextlib.asynccontextmanager

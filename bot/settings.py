@@ -100,8 +100,9 @@ class Settings(BaseSettings):
 
     port_repository: Repository | None = None
     port_base: Branch = "main"
-    port_on_npu: bool = False
     cann_version: str | None = Field(default=None, pattern=r"^\d+\.\d+[\w.]*$")
+    docs_on_pulls: bool = True
+    docs_root: Location = Path()
 
     sweep_repository: Repository | None = None
     sweep_schedule: Cron = "0 3 * * *"

@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 # Python's engine, for the look-ahead: a name goes into URLs and paths, so `..` is not one.
 REPOSITORY = re.compile(r"^\w[\w-]*/(?!\.+\Z)[\w.-]+\Z", re.ASCII)
 RepositoryName = Annotated[str, Field(pattern=REPOSITORY, max_length=140)]
+Kind = Literal["compat", "port", "docs"]
 IssueNumber = Annotated[int, Field(gt=0, lt=2**31, strict=True)]
 
 
@@ -40,6 +41,8 @@ class Start(_Intent):
     kind: Literal["start"] = "start"
     label: str
     issue_open: bool = True
+    source: str | None = None
+    """For a port: the file that its sender named."""
 
 
 class Withdraw(_Intent):
@@ -74,6 +77,13 @@ class Look(_Intent):
     sender: str = "opferry"
 
 
+class Revise(_Intent):
+    """A pull request has new code, which may change its operators' pages."""
+
+    kind: Literal["revise"] = "revise"
+    sender: str = "opferry"
+
+
 class Checked(BaseModel):
     """A commit's checks changed. It becomes a `Look` at each pull request with that head."""
 
@@ -81,5 +91,7 @@ class Checked(BaseModel):
     sha: str
 
 
-Intent = Annotated[Start | Withdraw | Close | Approve | Command | Look, Field(discriminator="kind")]
+Intent = Annotated[
+    Start | Withdraw | Close | Approve | Command | Look | Revise, Field(discriminator="kind")
+]
 Emit = Callable[[Intent | Checked], None]

@@ -1,20 +1,46 @@
-"""Adding a `compat:<api>` label starts a job, and removing it cancels the job."""
+"""Adding a `compat:`, `port:` or `docs:` label starts a job, and removing it cancels the job."""
+
+from typing import get_args
 
 from gidgethub.routing import Router
 from gidgethub.sansio import Event
 
-from handlers.intents import Emit, Start, Withdraw
+from handlers.intents import Emit, Kind, Start, Withdraw
 from handlers.payloads import LabelEvent
 from handlers.slash import as_typed
-from runners.protocol import BadName, api_name
+from runners.protocol import BadName, api_name, op_of
+from runners.protocol.docs import custom_op
 
 router = Router()
 
 
+def request_in(label: str) -> tuple[Kind, str] | None:
+    """The kind of job and what follows its colon, or `None` for a label that is not ours."""
+    word, colon, name = as_typed(label).partition(":")
+    kinds: tuple[Kind, ...] = get_args(Kind)
+    return next(
+        ((kind, name.strip()) for kind in kinds if colon and kind == word.strip().lower()), None
+    )
+
+
 def requested_name(label: str) -> str | None:
     """What follows `compat:`, or `None` for any other label."""
-    kind, colon, name = as_typed(label).partition(":")
-    return name.strip() if colon and kind.strip().lower() == "compat" else None
+    request = request_in(label)
+    return request[1] if request and request[0] == "compat" else None
+
+
+def subject(kind: Kind, name: str) -> str:
+    """The one spelling of what a job is for: `at::abs`, `port:cat` or `docs:acosh`."""
+    if kind == "compat":
+        return api_name(name)
+    return f"port:{op_of(name)}" if kind == "port" else f"docs:{custom_op(name)}"
+
+
+def subject_of(label: str) -> str | None:
+    try:
+        return subject(*request) if (request := request_in(label)) else None
+    except BadName:
+        return None
 
 
 def api_of(label: str) -> str | None:
@@ -28,7 +54,7 @@ def api_of(label: str) -> str | None:
 @router.register("issues", action="labeled")
 async def labeled(event: Event, emit: Emit) -> None:
     payload = LabelEvent.model_validate(event.data)
-    if payload.label and requested_name(payload.label.name) is not None:
+    if payload.label and request_in(payload.label.name):
         emit(
             Start(
                 issue=payload.where,
@@ -43,7 +69,7 @@ async def labeled(event: Event, emit: Emit) -> None:
 @router.register("issues", action="unlabeled")
 async def unlabeled(event: Event, emit: Emit) -> None:
     payload = LabelEvent.model_validate(event.data)
-    if payload.label and requested_name(payload.label.name) is not None:
+    if payload.label and request_in(payload.label.name):
         emit(
             Withdraw(
                 issue=payload.where,

@@ -9,7 +9,7 @@ from bot.errors import BadInput, Problem
 from runners.doctor import examine_for_docs, require
 from runners.machine import MachineError
 from runners.protocol import BadName
-from runners.protocol.docs import Page, custom_op
+from runners.protocol.docs import BadProject, Page, custom_op, files_in
 from templates import render
 
 
@@ -57,11 +57,11 @@ def _pages(root: Path, op: str | None) -> tuple[list[Page], list[str]]:
         raise Problem(str(error)) from None
     # They need the runner extra.
     from runners.opdoc.page import Library
-    from runners.opdoc.project import BadProject, Project
+    from runners.opdoc.project import Project
 
     try:
         names = [] if op is None else [custom_op(op)]
-        library = Library(Project.at(root))
+        library = Library(Project(files_in(root)))
         return [
             library.page(each) for each in library.named(names)
         ], [] if names else library.faults

@@ -93,7 +93,15 @@ def _adapter(ops: tuple[str, ...], aclnn: str, folders: tuple[Path, ...]) -> Non
         require(examine_for_ports())
     except MachineError as error:
         raise Problem(str(error)) from None
-    command = [sys.executable, "-P", "-m", "runners.ascend.aclnn", ops[0], aclnn, *folders]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "runners.ascend.aclnn",
+        ops[0],
+        aclnn,
+        *map(str, folders),
+    ]
     done = subprocess.run(command, capture_output=True, errors="replace")
     if done.returncode:
         raise Problem(f"The adapter could not be written:\n{done.stderr[-2000:]}")

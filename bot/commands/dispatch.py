@@ -80,5 +80,5 @@ async def _thread(command: Command, role: Role, served: bool) -> Thread:
         found = [await asyncio.to_thread(context.watches.get, pull) for pull in pulls]
         watches = [watch for watch in found if watch]
     # A step's result is stored, and no command needs the evidence.
-    light = [job.model_copy(update={"report": None, "needed": ()}) for job in jobs]
+    light = [job.model_copy(update={"report": None, "needed": (), "port": None}) for job in jobs]
     return Thread(role=role, served=served, jobs=tuple(light), watches=tuple(watches))

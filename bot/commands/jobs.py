@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import re
 from collections.abc import Sequence
 
 from dbos import DBOS, SetWorkflowID
@@ -19,7 +20,8 @@ from bot.workflows.context import current
 from bot.workflows.steps import step
 from handlers.intents import Approve, Issue, Start
 
-SETTLED = ("published", "already-compatible")
+SETTLED = ("published", "already-compatible", "up-to-date")
+SOURCE_FILE = re.compile(r"\S{1,290}\.(?:cu|cuh|h|cpp)", re.IGNORECASE)
 
 
 @command("/compat OP...", Role.TRIAGE, "Write these ops, verify them, and open pull requests.")
@@ -29,14 +31,20 @@ async def compat(call: Call) -> None:
     await _start(call, call.apis)
 
 
-@command("/port OP", Role.TRIAGE, "Port a CUDA kernel to Ascend. Not available in this release.")
+@command("/port OP... [FILE]", Role.TRIAGE, "Port these ops' CUDA kernels to Ascend C SIMT.")
 async def port(call: Call) -> None:
-    raise Problem("This release of opferry cannot port kernels.")
+    files = [word for word in call.command.words if SOURCE_FILE.fullmatch(word)]
+    ops = [word for word in call.command.words if word not in files]
+    if not ops or files[1:]:
+        raise Problem("Name at least one op, like `cat`, and at most one file.")
+    await _start(call, call.subjects("port", ops), next(iter(files), None))
 
 
-@command("/docs OP", Role.TRIAGE, "Document an AscendC operator. Not available in this release.")
+@command("/docs OP...", Role.TRIAGE, "Write these AscendC operators' API pages.")
 async def docs(call: Call) -> None:
-    raise Problem("This release of opferry cannot document operators.")
+    if not call.command.words:
+        raise Problem("Name at least one op, like `acosh`.")
+    await _start(call, call.subjects("docs", call.command.words))
 
 
 @command("/approve", Role.WRITE, "Let the jobs that await approval push.")
@@ -87,13 +95,14 @@ async def sweep_now(call: Call) -> str:
     return f"The sweep is queued. It updates the tracking issue in `{repository}`."
 
 
-async def _start(call: Call, apis: Sequence[str]) -> None:
+async def _start(call: Call, apis: Sequence[str], source: str | None = None) -> None:
     _require_served(call)
     said, busy = call.command, []
     if not (await read_issue(said.issue)).open:
         raise Problem("This thread is closed.")
     for api in apis:
-        asked = Start(issue=said.issue, sender=said.sender, label=f"compat:{api}")
+        label = f"compat:{api}" if api.startswith("at::") else api
+        asked = Start(issue=said.issue, sender=said.sender, label=label, source=source)
         if not await control.start(f"{call.key}-{api}", asked, call.thread.role, by_command=True):
             busy.append(api)
     if busy == list(apis):

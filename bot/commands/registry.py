@@ -1,14 +1,16 @@
 """What a command declares of itself, and what it is given."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from bot.errors import Problem
 from bot.forge.ports import Role
 from bot.jobs import Job, Record
 from bot.watch.records import Watch
-from handlers.intents import Command
-from runners.protocol import BadName, api_name
+from handlers.intents import Command, Kind
+from handlers.labels import subject, subject_of
+from runners.protocol import BadName
 
 MOST_OPS = 20
 
@@ -33,17 +35,23 @@ class Call:
 
     @property
     def apis(self) -> list[str]:
-        if len(self.command.words) > MOST_OPS:
+        return self.subjects("compat", self.command.words)
+
+    def subjects(self, kind: Kind, words: Sequence[str]) -> list[str]:
+        if len(words) > MOST_OPS:
             raise Problem(f"One command takes at most {MOST_OPS} ops.")
         try:
-            return list(dict.fromkeys(map(api_name, self.command.words)))
+            return list(dict.fromkeys(subject(kind, word) for word in words))
         except BadName as error:
             raise Problem(f"{error}.") from None
 
     @property
     def jobs(self) -> list[Job]:
         """For the ops that it names, or else all."""
-        return [job for job in self.thread.jobs if not self.apis or job.api in self.apis]
+        named = {
+            subject_of(f"{kind}:{word}") for kind in get_args(Kind) for word in self.command.words
+        }
+        return [job for job in self.thread.jobs if not self.apis or job.api in named - {None}]
 
     @property
     def watches(self) -> list[Watch]:

@@ -1,5 +1,6 @@
 """Where a dry run puts things."""
 
+import hashlib
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,11 @@ def pulls_folder(root: Path, repository: str) -> Path:
 
 def comment_file(root: Path, issue: Issue) -> Path:
     return root / "comments" / issue.repository / f"{issue.number}.md"
+
+
+def reply_file(root: Path, issue: Issue, marker: str) -> Path:
+    name = hashlib.sha256(marker.encode()).hexdigest()[:8]
+    return comment_file(root, issue).with_suffix(f".{name}.md")
 
 
 def issue_file(root: Path, issue: Issue) -> Path:

@@ -1,13 +1,12 @@
 """Issues as the deliveries describe them, since a dry run cannot ask GitHub."""
 
 import datetime
-import hashlib
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from bot.dryrun.files import comment_file, issue_file, write_whole
-from bot.forge.ports import IssueState, Role, TrackingIssue
+from bot.dryrun.files import comment_file, issue_file, reply_file, write_whole
+from bot.forge.ports import IssueState, Revision, Role, TrackingIssue
 from handlers.intents import Close, Intent, Issue, Start, Withdraw
 
 TRACKING_NUMBER = 999_999_999
@@ -58,8 +57,19 @@ class FileTracker:
         return False
 
     async def say(self, issue: Issue, body: str) -> None:
-        name = hashlib.sha256(body.partition("\n")[0].encode()).hexdigest()[:8]
-        write_whole(comment_file(self._root, issue).with_suffix(f".{name}.md"), body)
+        write_whole(reply_file(self._root, issue, body.partition("\n")[0]), body)
+
+    async def unsay(self, issue: Issue, marker: str) -> bool:
+        file = reply_file(self._root, issue, marker)
+        there = file.exists()
+        file.unlink(missing_ok=True)
+        return there
+
+    async def revision(self, thread: Issue) -> Revision:
+        return Revision(repository=thread.repository, base="main")
+
+    async def changed_files(self, pull: Issue) -> list[str]:
+        return []
 
     async def react(self, issue: Issue, comment: int) -> None:
         """There is nobody to see it."""

@@ -25,7 +25,7 @@ def advertised(settings: Settings) -> Hardware:
     if fault := sandbox_fault():
         log.warning("no sandbox, so only code that opferry generates is built", reason=fault)
     # Another command has its own wheels and compiler, which we cannot see.
-    more = ("compat",) if settings.runner_command != COMMAND else ()
+    more = ("compat", "port", "docs") if settings.runner_command != COMMAND else ()
     abilities = tuple(dict.fromkeys((*more, *hardware.abilities)))
     return hardware.model_copy(update={"abilities": abilities})
 

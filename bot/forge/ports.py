@@ -29,6 +29,16 @@ class TrackingIssue(Record):
     body: str
 
 
+class Revision(Record):
+    """The code that a thread is about."""
+
+    repository: str
+    base: str
+    """A pull request's base branch, or else the repository's default one."""
+    head: str | None = None
+    """Only a pull request has one."""
+
+
 class Tracker(Protocol):
     """The threads that ask for work, and those of pull requests."""
 
@@ -47,6 +57,14 @@ class Tracker(Protocol):
 
     async def say(self, issue: Issue, body: str) -> None:
         """Write our one comment that has this first line. Safe to repeat."""
+
+    async def unsay(self, issue: Issue, marker: str) -> bool:
+        """Delete our comment that has this first line. Returns whether there was one."""
+
+    async def revision(self, thread: Issue) -> Revision: ...
+
+    async def changed_files(self, pull: Issue) -> list[str]:
+        """With those that it removes."""
 
     async def react(self, issue: Issue, comment: int) -> None:
         """Show that a comment was heard. Safe to repeat."""

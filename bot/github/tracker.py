@@ -5,7 +5,7 @@ from typing import Any
 
 import cachetools
 
-from bot.forge.ports import IssueState, Role, TrackingIssue
+from bot.forge.ports import IssueState, Revision, Role, TrackingIssue
 from bot.github.client import Client, Refused, unless_gone
 from bot.github.identities import Identities
 from bot.text.tracking import TITLE, TRACKING_MARKER
@@ -67,6 +67,31 @@ class GitHubTracker:
                     written = await client.patch(url, data={"body": body})
             written = written or await client.post(f"{_url(issue)}/comments", data={"body": body})
             self._comment_ids[key] = written["id"]
+
+    async def unsay(self, issue: Issue, marker: str) -> bool:
+        self._comment_ids.pop((issue.key, marker), None)
+        async with self._identities.acting_in(issue.repository) as client:
+            if found := await self._find(client, issue, marker):
+                with unless_gone():
+                    await client.delete(f"/repos/{issue.repository}/issues/comments/{found}")
+        return found is not None
+
+    async def revision(self, thread: Issue) -> Revision:
+        name = thread.repository
+        async with self._identities.acting_in(name) as client:
+            with unless_gone():  # an issue is no pull request
+                pull = await client.getitem(f"/repos/{name}/pulls/{thread.number}")
+                return Revision(repository=name, base=pull["base"]["ref"], head=pull["head"]["sha"])
+            return Revision(
+                repository=name, base=(await client.getitem(f"/repos/{name}"))["default_branch"]
+            )
+
+    async def changed_files(self, pull: Issue) -> list[str]:
+        async with self._identities.acting_in(pull.repository) as client:
+            files = client.getiter(
+                f"/repos/{pull.repository}/pulls/{pull.number}/files?per_page=100"
+            )
+            return [file["filename"] async for file in files]
 
     async def tracking_issue(self, repository: str, known: Issue | None) -> TrackingIssue | None:
         login = await self._identities.login_in(repository)

@@ -3,17 +3,28 @@
 import asyncio
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from bot.errors import Problem, Transient
 from bot.forge.ports import Remote, Upstream
 from bot.jobs import Job, Project
 from bot.publish.git import Clone, Commit, cloning
 from bot.publish.patches import patched_tree
-from bot.text.pulls import commit_message, job_marker
+from bot.text.pulls import job_marker, title, titled_commit
 from runners.protocol import Patch
 
 PREFIXES: dict[Project, str] = {"paddle": "add", "pcat": "test"}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    stem: str
+    """Of its branch's name, before the date."""
+    title: str
+    digest: str
+    tree: Callable[[Clone, str], str]
+    """Makes its tree from a base commit."""
 
 
 async def push_patch(
@@ -27,14 +38,28 @@ async def push_patch(
 
     `onto` is a branch, with the head that it must still have.
     """
-    author = await upstream.author()
-    source = await upstream.source(patch)
-    fork = await upstream.fork()
-    stem = f"{PREFIXES[project]}/{job.op}-"
+    proposal = Proposal(
+        stem=f"{PREFIXES[project]}/{job.op}-",
+        title=title(job, project),
+        digest=hashlib.sha256(patch.diff.encode()).hexdigest()[:16],
+        tree=lambda clone, base: patched_tree(clone, base, patch, project, job.ops),
+    )
+    return await push_proposal(upstream, job, await upstream.source(patch), proposal, onto)
+
+
+async def push_proposal(
+    upstream: Upstream,
+    job: Job,
+    source: Remote,
+    proposal: Proposal,
+    onto: tuple[str, str] | None = None,
+) -> str:
+    """As `push_patch`, for any change."""
+    author, fork = await upstream.author(), await upstream.fork()
+    stem, digest = proposal.stem, proposal.digest
     existing = await asyncio.to_thread(_branches, fork, f"{stem}*")
     in_use = onto[0] if onto else await _branch_in_use(upstream, job, stem, existing)
     branch = in_use or f"{stem}{job.created_at:%Y%m%d}"
-    digest = hashlib.sha256(patch.diff.encode()).hexdigest()[:16]
 
     def push() -> None:
         with cloning(fork) as clone:
@@ -49,8 +74,8 @@ async def push_patch(
             if onto and (head and head.sha) != onto[1]:
                 raise Problem(f"{branch} in {fork.name} has moved, so it was left alone.")
             base = _fetch_base(clone, source, upstream.base)
-            tree = patched_tree(clone, base, patch, project, job.ops)
-            message = commit_message(job, project, base, digest)
+            tree = proposal.tree(clone, base)
+            message = titled_commit(proposal.title, base, digest)
             commit = clone.git.commit(tree, _parents(head, base), message, author, job.created_at)
             clone.push(commit, branch)
 

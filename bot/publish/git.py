@@ -5,7 +5,7 @@ import datetime
 import io
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +55,7 @@ class Git:
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_TERMINAL_PROMPT": "0",
             "GIT_ASKPASS": "",
+            "GIT_LITERAL_PATHSPECS": "1",
             **environment,
         }
 
@@ -139,6 +140,23 @@ class Clone:
             files[path] = stream.read(int(stream.readline().split()[2]))
             stream.readline()
         return files
+
+    def paths(self, tree: str) -> list[str]:
+        """Of its plain files, without links."""
+        rows = (
+            row.split(maxsplit=3) for row in self.git("ls-tree", "-rz", tree).split("\0") if row
+        )
+        return [path for mode, _, _, path in rows if mode.startswith("100")]
+
+    def with_files(self, base: str, files: Mapping[str, str], replaced: str | None) -> str:
+        """The tree of `base` with these files, and without the others in the folder `replaced`."""
+        self.git("read-tree", base)
+        old = self.git("ls-files", "-z", "--", replaced).split("\0") if replaced else []
+        entries = [f"0 {'0' * len(base)}\t{path}" for path in old if path]
+        for path, text in files.items():
+            entries.append(f"100644 {self.git('hash-object', '-w', '--stdin', stdin=text)}\t{path}")
+        self.git("update-index", "-z", "--index-info", stdin="\0".join([*entries, ""]))
+        return self.git("write-tree", "--missing-ok")
 
     def apply(self, base: str, diff: str) -> str:
         """The tree of `base` with the patch applied."""

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import structlog
 from pydantic import ValidationError
@@ -194,7 +194,7 @@ def _parsed(job: AnyJob, answer: type[Result], data: bytes) -> Result:
         else:
             result = answer.model_validate_json(data)
             if (result.protocol, result.job_id) == (PROTOCOL_VERSION, job.id):
-                return result
+                return cast(Result, result)
             error = "The runner's result is for another job or another version of the protocol."
     except ValidationError as invalid:
         first = invalid.errors()[0]

@@ -18,7 +18,7 @@ class JobStore:
         with self._engine.begin() as db:
             if known := _select(db, jobs.c.id == job.id):
                 return known[0]
-            holder = _holders(db).get(job.api) if job.api else None
+            holder = _holders(db).get(job.claim) if job.claim else None
             if holder and not holder.errand and (holder.api, holder.issue) == (job.api, job.issue):
                 return None
             if holder:
@@ -83,7 +83,7 @@ class JobStore:
 
 def _holders(db: sa.Connection) -> dict[str, Job]:
     active = _select(db, jobs.c.claim.is_not(None))
-    return {api: job for job in active for api in (job.api, *job.claimed) if api}
+    return {api: job for job in active for api in (job.claim, *job.claimed) if api}
 
 
 def _update(db: sa.Connection, job_id: str, **changes: object) -> Job:
@@ -93,7 +93,7 @@ def _update(db: sa.Connection, job_id: str, **changes: object) -> Job:
 
 
 def _columns(job: Job) -> dict[str, object]:
-    return {"claim": job.api if job.active else None, "record": job.model_dump(mode="json")}
+    return {"claim": job.claim if job.active else None, "record": job.model_dump(mode="json")}
 
 
 def _select(

@@ -110,7 +110,10 @@ class LeaseStore:
         return self._change(where, state="offered", runner=None, attempts=leases.c.attempts - 1)
 
     def cancel(self, lease: str) -> None:
-        self._change((leases.c.id == lease) & _OPEN, state="cancelled", job=None)
+        """With the second one of a port that had to be approved."""
+        self._change(
+            leases.c.id.in_((lease, f"{lease}-approved")) & _OPEN, state="cancelled", job=None
+        )
 
     def standings(self) -> dict[str, Standing]:
         """Of those that are open, once the lost ones have been offered again."""

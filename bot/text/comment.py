@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.jobs import Job
 from bot.text.markdown import fit, render
 from runners.protocol import CHECKS
+from runners.protocol.port import PORT_CHECKS
 
 MARKER = "<!-- opferry:status -->"
 MAX_JOBS = 100  # as many labels as an issue can have
@@ -28,6 +29,7 @@ def shown_jobs(newest_first: Iterable[Job]) -> list[Job]:
 
 def status_comment(newest_first: Iterable[Job], *, dry_run: bool) -> str:
     jobs = shown_jobs(newest_first)
-    context = {"marker": MARKER, "jobs": jobs, "checks": CHECKS, "dry_run": dry_run}
+    context = {"marker": MARKER, "jobs": jobs, "dry_run": dry_run}
+    context |= {"checks": CHECKS, "port_checks": PORT_CHECKS}
     full = fit(lambda room: render("status.md.j2", room=room, **context))
     return full or render("status_brief.md.j2", **context)

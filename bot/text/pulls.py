@@ -30,7 +30,11 @@ def title(job: Job, project: Project) -> str:
 
 
 def commit_message(job: Job, project: Project, base: str, digest: str) -> str:
-    return render("commit.txt.j2", title=title(job, project), base=base, digest=digest)
+    return titled_commit(title(job, project), base, digest)
+
+
+def titled_commit(subject: str, base: str, digest: str) -> str:
+    return render("commit.txt.j2", title=subject, base=base, digest=digest)
 
 
 def pull_text(job: Job, project: Project, *, from_issue: bool) -> PullText:

@@ -30,6 +30,10 @@ class Watching:
     inquiry: Inquiry
 
 
+def _nowhere(repository: str, base: str) -> Upstream:
+    raise Problem(f"There is no way to {base} of {repository} here.")
+
+
 @dataclass
 class Context:
     settings: Settings
@@ -44,6 +48,8 @@ class Context:
     watching: Watching | None
     board: Board
     replica: Replica | None = None
+    upstream_at: Callable[[str, str], Upstream] = field(kw_only=True, default=_nowhere)
+    """Any repository, with the branch that a pull request would go to."""
     _locks: weakref.WeakValueDictionary[str, asyncio.Lock] = field(
         default_factory=weakref.WeakValueDictionary
     )

@@ -9,10 +9,14 @@ from bot.forge.ports import Role
 from bot.jobs import Job, now
 from bot.workflows.compat import compat_job
 from bot.workflows.context import current
+from bot.workflows.docs import docs_job
+from bot.workflows.port import port_job
 from bot.workflows.stages import DECISION
 from bot.workflows.status import announce, record
 from bot.workflows.steps import step
 from handlers.intents import Start
+
+WORKFLOWS = {"compat": compat_job, "port": port_job, "docs": docs_job}
 
 
 async def start(key: str, asked: Start, role: Role, *, by_command: bool = False) -> Job | None:
@@ -20,7 +24,7 @@ async def start(key: str, asked: Start, role: Role, *, by_command: bool = False)
     job = await _admit(key, asked, role, by_command)
     if job and job.active:
         with SetWorkflowID(job.id):
-            await DBOS.start_workflow_async(compat_job, job.id)
+            await DBOS.start_workflow_async(WORKFLOWS[job.kind], job.id)
     elif job:
         await announce(job.issue)
     return job

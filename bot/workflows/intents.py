@@ -12,12 +12,12 @@ from bot.commands import obey
 from bot.errors import Problem
 from bot.forge.ports import Role
 from bot.jobs import Job
-from bot.workflows import control
+from bot.workflows import control, docs
 from bot.workflows.compat import read_issue
 from bot.workflows.context import current
 from bot.workflows.look import look_at
 from bot.workflows.steps import step
-from handlers.intents import Approve, Close, Command, Intent, Issue, Look, Start, Withdraw
+from handlers.intents import Approve, Close, Command, Intent, Issue, Look, Revise, Start, Withdraw
 
 _INTENT: TypeAdapter[Intent] = TypeAdapter(Intent)
 
@@ -41,6 +41,8 @@ async def act_on(key: str, stored: dict[str, Any]) -> None:
                 await obey(key, intent)
             case Look():
                 await look_at(key, intent)
+            case Revise():
+                await docs.refresh(key, intent.issue)
     except Problem as problem:
         log.error("delivery dropped", delivery=key, issue=str(intent.issue), reason=str(problem))
 

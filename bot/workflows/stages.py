@@ -36,7 +36,7 @@ async def to_its_end(job_id: str, carry: Callable[[Job], Awaitable[None]]) -> Jo
         return None  # whoever cancelled it has written the ending
     except Exception as error:
         # Left active, the job would keep its op from every later one.
-        ending = {"state": "failed", "reason": describe(error, "compat-job")}
+        ending = {"state": "failed", "reason": describe(error, "the job")}
     return await advance(job_id, **ending)
 
 
@@ -69,8 +69,11 @@ async def verified(job: Job) -> tuple[Job, dict[Project, Patch]]:
 
 async def approval(job: Job) -> str | None:
     timeout = await _approval_timeout()
-    if timeout is None:
-        return None
+    return None if timeout is None else await decided(job, timeout)
+
+
+async def decided(job: Job, timeout: float) -> str:
+    """Who approved it."""
     await advance(job.id, state="awaiting-approval")
     decision = await DBOS.recv_async(DECISION, timeout)
     if decision is None:

@@ -53,9 +53,15 @@ async def _run(job: Job) -> CompatResult:
         if asked.feedback and await context.board.has_runner_for([*needs, "agent"]):
             needs.append("agent")
         await asyncio.to_thread(leases.offer, asked, needs)
+    return CompatResult.model_validate_json(await attend(job, job.id))
+
+
+async def attend(job: Job, lease: str) -> str:
+    """Inside a step: wait for a lease's result, and show its progress on the job."""
+    context = current()
     shown = await asyncio.to_thread(context.jobs.get, job.id)
     if not shown.active:  # cancelled before there was an offer to withdraw
-        await asyncio.to_thread(leases.cancel, job.id)
+        await asyncio.to_thread(context.board.leases.cancel, lease)
 
     async def on_change(now: Whereabouts) -> None:
         nonlocal shown
@@ -73,7 +79,7 @@ async def _run(job: Job) -> CompatResult:
         if (before.state, before.awaits) != (shown.state, shown.awaits):
             await try_comment(job.issue)
 
-    return CompatResult.model_validate_json(await context.board.result(job.id, on_change))
+    return await context.board.result(lease, on_change)
 
 
 def runner_job(job: Job, settings: Settings) -> CompatJob:

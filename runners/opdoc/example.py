@@ -113,9 +113,8 @@ class _Cut:
         if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple | ast.List):
             for inner, item in reversed(list(zip(target.elts, value.elts, strict=False))):
                 self._bind(inner, item)
-        elif _sets(statement := ast.Assign([target], value, lineno=0)) & self.needed:
-            if ast.unparse(target) != ast.unparse(value):
-                self._keep(statement)
+        elif ast.unparse(target) != ast.unparse(value):
+            self._take([ast.Assign([target], value, lineno=0)])
 
     def _back_from(self, node: ast.AST) -> None:
         for outer in self.module.around(node):
@@ -283,7 +282,7 @@ def _reads(node: ast.AST) -> set[str]:
         if isinstance(n, ast.AugAssign) and isinstance(n.target, ast.Name)
     }
     bound = {n.arg for n in inner if isinstance(n, ast.arg)}
-    scopes = [n.target for n in inner if isinstance(n, ast.comprehension | ast.For)]
+    scopes: list[ast.AST] = [n.target for n in inner if isinstance(n, ast.comprehension | ast.For)]
     scopes += [node] * isinstance(node, _Function)
     stored = (n for scope in scopes for n in ast.walk(scope) if isinstance(n, ast.Name))
     return (

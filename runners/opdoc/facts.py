@@ -42,7 +42,7 @@ class Facts:
 
 
 def gather(project: Project, op: Op, entries: Sequence[str] = ()) -> Facts:
-    """`entries` are more functions with the op's arguments, which its binding reaches indirectly."""
+    """`entries` are more functions of the op, which its binding reaches indirectly."""
     facts = Facts(op, example=example_for(project, op.namespace, op.name))
     names = [argument.name for argument in facts.schema.arguments]
     facts.made = [Made()] * len(facts.schema.results)
@@ -77,9 +77,9 @@ def gather(project: Project, op: Op, entries: Sequence[str] = ()) -> Facts:
             facts.tiling += checks_in(project.code(path), [function for _, function in reached])
     folders = (facts.folder, f"{csrc_of(op)}/ops/{op.name}")
     wanted = [f"{folder}/design.md".lower() for folder in folders if folder]
-    if path := next((p for name in wanted for p in project.paths if p.lower() == name), None):
-        project.require_utf8(path)
-        facts.design = read_design(project.text(path))
+    if design := next((p for name in wanted for p in project.paths if p.lower() == name), None):
+        project.require_utf8(design)
+        facts.design = read_design(project.text(design))
     return facts
 
 

@@ -1,8 +1,8 @@
 """A docs job: the pages of the named ops, or of those that a change touches."""
 
 from runners.opdoc.page import Library
-from runners.opdoc.project import BadProject, Project
-from runners.protocol.docs import DocsJob, DocsResult, Page
+from runners.opdoc.project import Project
+from runners.protocol.docs import BadProject, DocsJob, DocsResult, Page
 
 
 def run_docs(job: DocsJob) -> DocsResult:

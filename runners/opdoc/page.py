@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from runners.opdoc.checklist import checklist
 from runners.opdoc.facts import Facts, csrc_of, gather
 from runners.opdoc.phrases import code_span, constraints
-from runners.opdoc.project import BadProject, Project
+from runners.opdoc.project import Project
 from runners.opdoc.reconcile import reconcile
 from runners.opdoc.registry import Op, registered
-from runners.protocol.docs import Page
+from runners.protocol.docs import BadProject, Page
 from templates import render
 
 

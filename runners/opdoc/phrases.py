@@ -43,6 +43,7 @@ def constraints(check: Check, arguments: Set[str]) -> list[str]:
     guards = [part for guard in check.guards for part in parts_of(guard, "&&")]
     said = [_phrase(guard, arguments, "") or f"{code_span(str(guard))} 成立" for guard in guards]
     when = f"当 {' 且 '.join(dict.fromkeys(said))} 时，" if said else ""
+    when = re.sub(r"(?<=[\u4e00-\u9fff]) (?=[时且])", "", when)
     message = f"（{code_span(check.message)}）" if len(check.message) > 3 else ""
     return [
         when + (_phrase(part, arguments, "必须") or f"必须满足 {code_span(str(part))}{message}")

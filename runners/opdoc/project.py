@@ -4,18 +4,17 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from runners.ascend.source.code import Code
 from runners.ascend.source.functions import Function, functions_of
-from runners.protocol.docs import CODE, MAX_PROJECT_BYTES, MAX_PROJECT_FILES, UNREAD, is_read
+from runners.protocol.docs import (
+    CODE,
+    BadProject,
+)
 
 Definition = tuple[Code, Function]
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
-
-
-class BadProject(Exception):
-    """The message says why there can be no page."""
 
 
 class Project:
@@ -23,28 +22,6 @@ class Project:
         self._files = files
         self.text = cache(self._text)
         self.code = cache(lambda path: Code(path, self.text(path)))
-
-    @classmethod
-    def at(cls, root: Path) -> "Project":
-        """Links are not followed."""
-        files, size = {}, 0
-        for folder, folders, names in os.walk(root):
-            folders[:] = [f for f in folders if f.lower() not in UNREAD and not f.startswith(".")]
-            within = Path(folder).relative_to(root)
-            for path in (within / name for name in names):
-                if (
-                    is_read(path.as_posix())
-                    and (root / path).is_file()
-                    and not (root / path).is_symlink()
-                ):
-                    size += (root / path).stat().st_size
-                    if size > MAX_PROJECT_BYTES or len(files) >= MAX_PROJECT_FILES:
-                        raise BadProject(
-                            f"{root} has more than {MAX_PROJECT_FILES} sources or "
-                            f"{MAX_PROJECT_BYTES >> 20} MiB of them; name the project's own folder"
-                        )
-                    files[path.as_posix()] = (root / path).read_bytes()
-        return cls(files)
 
     def __contains__(self, path: str) -> bool:
         return path in self._files

@@ -62,7 +62,7 @@ def reconcile(facts: Facts) -> Agreed:
 def _match_rows(facts: Facts, agreed: Agreed) -> None:
     names = [argument.name for argument in facts.arguments]
     aliases = dict(zip(facts.cpp_names, names, strict=False)) | {name: name for name in names}
-    strangers = []
+    strangers: list[Row] = []
     for row in facts.design.rows:
         if row.name in aliases:
             agreed.rows[aliases[row.name]] = row

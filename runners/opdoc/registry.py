@@ -56,8 +56,8 @@ def registered(project: Project) -> tuple[list[Op], list[str]]:
             faults.append(f"{code.path}:{code.line_of(arguments[0].start)}: {error}")
             continue
         conditions = _conditions(code, arguments[0].start)
-        key = schema.namespace or namespace, schema.name
-        op = ops.setdefault(key, Op(*key, code.path, conditions=conditions))
+        whole = schema.namespace or namespace, schema.name
+        op = ops.setdefault(whole, Op(*whole, code.path, conditions=conditions))
         # Of two branches of an `#if`, the later is the default one.
         op.schemas[schema.full_name] = schema
         op.conditions = tuple(line for line in op.conditions if line in conditions)
@@ -79,7 +79,7 @@ def registered(project: Project) -> tuple[list[Op], list[str]]:
 
 
 def _calls(code: Code) -> Iterator[tuple[Code, str, str, str, list[Span]]]:
-    """Each `x.def(...)` and `x.impl(...)`, with the namespace and the key of the block around it."""
+    """Each `x.def(...)` and `x.impl(...)`, with its block's namespace and dispatch key."""
     blocks = []
     for match in _LIBRARY.finditer(code.bare):
         end = code.closing(match.end() - 1)
@@ -92,7 +92,8 @@ def _calls(code: Code) -> Iterator[tuple[Code, str, str, str, list[Span]]]:
     for match in re.finditer(r"\.\s*(def|impl)\s*\(", code.bare):
         around = [block[1:] for block in blocks if block[0].start <= match.start() < block[0].end]
         if arguments := code.arguments(match.end() - 1):
-            yield code, *next(reversed(around), ("", "")), match[1], arguments
+            namespace, key = around[-1] if around else ("", "")
+            yield code, namespace, key, match[1], arguments
 
 
 def _namespace(code: Code, text: str) -> str:

@@ -51,7 +51,7 @@ class Scope:
 
     def words(self, where: Node | Span) -> str:
         start, end = where if isinstance(where, Span) else where.byte_range
-        code, pieces, at = self.code, [], start
+        code, pieces, at = self.code, list[str](), start
         for name in code.names_in(start, end):
             if not name.member and name.spelled in self._meanings:
                 pieces += self._plain(at, name.start), self._meanings[name.spelled]

@@ -1,7 +1,8 @@
 """Operator pages. Stored and sent as JSON, so a new field needs a default."""
 
+import os
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
@@ -45,6 +46,26 @@ def is_read(path: str) -> bool:
     test = file.suffix == ".py" and ("test" in file.stem or file.name == "__init__.py")
     page = file.name == "readme.md" and "ops" in file.parts
     return test or page or file.suffix in CODE or file.name == "design.md"
+
+
+class BadProject(Exception):
+    """The message says why there can be no page."""
+
+
+def files_in(root: Path) -> dict[str, bytes]:
+    """Those that a page can depend on. Links are not followed."""
+    files, size = dict[str, bytes](), 0
+    for folder, folders, names in os.walk(root):
+        folders[:] = [f for f in folders if f.lower() not in UNREAD and not f.startswith(".")]
+        for file in (Path(folder, name) for name in names):
+            path = file.relative_to(root).as_posix()
+            if is_read(path) and file.is_file() and not file.is_symlink():
+                size += file.stat().st_size
+                if size > MAX_PROJECT_BYTES or len(files) >= MAX_PROJECT_FILES:
+                    limits = f"{MAX_PROJECT_FILES} sources or {MAX_PROJECT_BYTES >> 20} MiB of them"
+                    raise BadProject(f"{root} has more than {limits}; name the project's folder")
+                files[path] = file.read_bytes()
+    return files
 
 
 class DocsJob(Message):

@@ -51,7 +51,7 @@ class Finding(Message):
 class Downgrade(Message):
     """A departure from the CUDA source that only a maintainer can allow."""
 
-    id: str
+    id: str = Field(pattern=r"^[a-z]{1,20}-[0-9a-f]{8}$")
     """Changes with what it does, so an approval covers nothing else."""
     kind: DowngradeKind
     findings: tuple[Finding, ...]

@@ -239,10 +239,19 @@ def update_comment(call):
     return _comment(comment)
 
 
+@serves("issues/delete-comment", 204)
+def delete_comment(call):
+    comment = _find_comment(call)
+    if comment.author != call.login:
+        raise Refusal(403, "Must have admin rights to Repository.")
+    for thread in call.repository.threads:
+        thread.comments[:] = [other for other in thread.comments if other is not comment]
+
+
 @serves("repos/get")
 def get_repository(call):
     found = call.repository
-    return {"full_name": found.name} | (
+    return {"full_name": found.name, "default_branch": next(iter(found.branches()), "main")} | (
         {"parent": {"full_name": found.parent.name}} if found.parent else {}
     )
 

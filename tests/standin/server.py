@@ -174,6 +174,8 @@ class GitHub:
             body = await request.json() if await request.read() else None
             operation(name).check_request(request.query, body)
             value = function(Call(self, kind, login, request.match_info, request.query, body))
+            if value is None:
+                return web.Response(status=status)
             if isinstance(value, Redirect):
                 return web.Response(status=status, headers={"Location": value.url})
             value, headers = _paged(request, value)

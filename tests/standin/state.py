@@ -151,9 +151,9 @@ class Pull:
     def reopen(self):
         self.state, self.thread.updated_at = "open", timestamp(2)
 
-    def changed(self):
+    def changed(self, action="synchronize"):
         where = {"repository": {"full_name": self.thread.repository}}
-        payload = {"action": "synchronize", "pull_request": {"number": self.number}, **where}
+        payload = {"action": action, "pull_request": {"number": self.number}, **where}
         return Delivery("pull_request", payload)
 
     def approve(self):

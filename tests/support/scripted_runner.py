@@ -28,10 +28,12 @@ from runners.protocol import (
     op_of,
 )
 from runners.protocol.paths import CMAKE_LISTS, FUNCTIONS
+from runners.protocol.port import PORT_CHECKS, PortResult
 from tests.standin.state import git, write_files
 
 PADDLE_FILES = {FUNCTIONS: "#pragma once\n", CMAKE_LISTS: "# ATen core tests\n"}
 PCAT_FILES = {"README.md": "# PCAT\n"}
+PLACE = {"rule": "double", "file": "A.cu", "line": 7, "reason": "this computes in double @all"}
 FULL_DEPTH_CHECKS = ("paddle_build", "ctest", "result_cmp")
 
 
@@ -118,8 +120,31 @@ def sweep_for(job, script):
     )
 
 
+def port_for(job, script):
+    """With `downgrade`, it is approved only in the job that comes after the approval."""
+    downgrades = [
+        {"id": name, "kind": "double", "findings": [PLACE], "approved": name in job.approved}
+        for name in script.get("downgrades", ())
+    ]
+    fields = {
+        "name": job.ops[0],
+        "evidence": dict.fromkeys(PORT_CHECKS, "passed") | {"bisheng": "not-run", "npu": "not-run"},
+        "emulation": {"cases": {"OpInfo": 12}, "launches": {"a_kernel": 3}},
+        "kernels": ["a_kernel", "another"],
+        "correction": job.source and f"{job.source} does not implement it.",
+        "downgrades": downgrades,
+        "files": {"README.md": "# 迁移说明\n", "csrc/a.asc": "// 1\n"},
+    }
+    return PortResult(job_id=job.id, ops=[fields | script.get("report", {})])
+
+
 def main(folder):
     assignment = Assignment.model_validate_json(sys.stdin.read())
+    if assignment.job.kind == "docs":  # it takes no time, so it needs no script
+        from runners.opdoc.job import run_docs
+
+        assignment.result_file.write_text(run_docs(assignment.job).model_dump_json(), "utf-8")
+        return
     sweeping = assignment.job.kind == "sweep"
     stem = folder / ("sweep" if sweeping else op_of(assignment.job.ops[0]))
     file = stem.with_suffix(".json")
@@ -144,7 +169,7 @@ def main(folder):
         os.kill(pid, 9)
     if "crash" in script:
         sys.exit(script["crash"])
-    answer = sweep_for if sweeping else result_for
+    answer = {"sweep": sweep_for, "port": port_for, "compat": result_for}[assignment.job.kind]
     text = script.get("raw") or answer(assignment.job, script).model_dump_json()
     assignment.result_file.write_text(text, encoding="utf-8")
 

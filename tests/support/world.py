@@ -31,6 +31,8 @@ class World:
         self.paddle.ci.obeys_comments = True
         self.pcat = github.create("PFCCLab/PaddleCppAPITest")
         self.pcat.commit("master", PCAT_FILES)
+        self.ports = github.create("team/ports")
+        self.ports.commit("main", {"README.md": "# Ports\n"})
         self.paddle.answers_roles = self.pcat.answers_roles = False
         (folder / "app.pem").write_bytes(github.private_key)
         self.settings = {
@@ -38,6 +40,7 @@ class World:
             "app_private_key_file": folder / "app.pem",
             "machine_token": github.token_for(MACHINE_USER),
             "repositories": "team/ops",
+            "port_repository": "team/ports",
             "github_api_url": github.api_url,
             "github_url": github.url,
             "write_interval_seconds": 0,

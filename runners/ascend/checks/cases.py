@@ -1,4 +1,4 @@
-"""The calls of an op that OpInfo's samples make, forwards or backwards, recorded at the dispatcher."""
+"""The calls of an op that OpInfo's samples make, forwards or backwards, at the dispatcher."""
 
 import threading
 import warnings
@@ -129,7 +129,7 @@ def _dtypes(info: Any, backward: bool) -> list[Any]:
 
 
 def _samples(info: Any, dtype: Any, backward: bool) -> Iterator[Any]:
-    """The reference inputs include the samples. Some cannot be made for a dtype that only CUDA has."""
+    """These include the samples. Some cannot be made for a dtype that only CUDA has."""
     with suppress(NotImplementedError):
         yield from info.reference_inputs("cpu", dtype, backward)
 

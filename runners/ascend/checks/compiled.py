@@ -29,7 +29,7 @@ class _Compiled:
 def device_check(
     toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code], rules: Rules
 ) -> list[Finding]:
-    findings = []
+    findings: list[Finding] = []
     for unit in units(sources):
         ran = toolchain.compile("device", csrc, "-I.", "-S", "-emit-llvm", "-o", "-", unit)
         if not ran.ok:

@@ -180,7 +180,8 @@ class Harness:
             if case.form != "OpInfo":
                 return None  # a layout or a dtype of our own choosing, which the CPU refuses
             if UNDISPATCHED not in str(error):
-                return self.expect_refusal(case, error)
+                self.expect_refusal(case, error)
+                return None
         reached = set()
         for order in orders:
             try:

@@ -75,19 +75,19 @@ class Judge:
         verdict = self._judged(sources, dense_out=False)
         failure = verdict.emulation.failure if verdict.emulation else None
         own_kernels = not package.loops(sources) and sources == self.translation.sources
-        if own_kernels and f"[{STRIDED_OUT}]" in (failure or ""):
-            if (mended := self._judged(sources, dense_out=True)).passed:
-                reason = "it fails on a strided `out`, so the binding gives it a dense one"
-                file = next(iter(sources.values())).path
-                mended.repairs.append(Finding(rule="repair", file=file, line=0, reason=reason))
-                return mended
-        return verdict
+        strided = own_kernels and f"[{STRIDED_OUT}]" in (failure or "")
+        if not (strided and (mended := self._judged(sources, dense_out=True)).passed):
+            return verdict
+        reason = "it fails on a strided `out`, so the binding gives it a dense one"
+        file = next(iter(sources.values())).path
+        mended.repairs.append(Finding(rule="repair", file=file, line=0, reason=reason))
+        return mended
 
     def _downgrades(self, sources: Mapping[str, Code]) -> list[Downgrade]:
         translation = self.translation
         lost = downgrades(translation.originals, translation.sources, sources)
         if translation.blockers and sources != translation.sources:
-            # The masks are gone from the text, so no check can see whether the edit makes up for them.
+            # The masks are gone from the text, so no check can tell if the edit makes up for them.
             lost.setdefault("sync", []).extend(translation.blockers)
         return [downgrade_of(kind, findings, sources) for kind, findings in lost.items()]
 

@@ -22,7 +22,7 @@ def lint(sources: Mapping[str, Code], rules: Rules) -> list[Finding]:
     """The compiled files come first, since a header's fault follows from its use."""
     defined = {macro.name for code in sources.values() for macro in code.macros}
     waiting, by_thread = _using(sources, {_BARRIER}), _using(sources, _BY_THREAD)
-    findings = []
+    findings: list[Finding] = []
     for path in sorted(sources, key=lambda path: not path.endswith(".asc")):
         code = sources[path]
         faults = [*_names(code, rules, defined), *_launches(code)]

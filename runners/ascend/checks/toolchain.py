@@ -27,7 +27,7 @@ SUPPORT = ROOT / "ascend/support"
 STREAM = "npu_stream.asc"
 TIME_LIMIT = 900
 _EMULATOR = ROOT / "ascend/emulator"
-# Without the last flag, clang would let device code call the standard library's constexpr functions.
+# Without the last flag, clang would let device code call std's constexpr functions.
 _CUDA = (
     *(
         "-x",

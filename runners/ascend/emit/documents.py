@@ -1,4 +1,4 @@
-"""A port's plan, its report and its question to a maintainer. They say only what the report does."""
+"""A port's plan, its report and its question to a maintainer. They follow the report."""
 
 from collections.abc import Iterable, Mapping
 
@@ -57,7 +57,8 @@ def documents(
 
 
 def question(report: PortReport) -> str | None:
-    return render("ascend/question.md.j2", report=report) if report.pending else None
+    as_is = {"text": lambda text, _room: text, "room": None}
+    return render("ascend/question.md.j2", report=report, **as_is) if report.pending else None
 
 
 def _basic_test(text: str) -> list[str]:

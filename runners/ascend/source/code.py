@@ -85,7 +85,7 @@ class Code:
 
     def edited(self, edits: Iterable[Edit]) -> "Code":
         """An edit that lies within another is passed over."""
-        pieces, origins, at = [], [self.line_of(0)], 0
+        pieces, origins, at = list[str](), [self.line_of(0)], 0
         ordered = sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end))
         for start, end, text in (*ordered, Edit(len(self.text), len(self.text), "")):
             if start < at:
@@ -248,7 +248,7 @@ class Code:
 
 
 def _blanked(text: str, spans: Iterable[Span]) -> str:
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for start, end in spans:
         if start >= at:
             pieces += text[at:start], " " * len(text[start:end])

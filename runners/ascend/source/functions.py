@@ -45,7 +45,7 @@ class Launch:
 
 @lru_cache(maxsize=2048)
 def functions_of(code: Code) -> list[Function]:
-    functions = []
+    functions: list[Function] = []
     for node in code.nodes("function_declarator", "lambda_expression", "operator_cast"):
         owner, name = node, node.child_by_field_name("declarator")
         if node.type == "lambda_expression":
@@ -92,7 +92,7 @@ def launches_of(code: Code) -> list[Launch]:
 
 
 def _head_start(code: Code, node: Node) -> int:
-    """The qualifiers are hidden from the grammar, so they lie between a node and what precedes it."""
+    """Qualifiers are hidden from the grammar, so they lie between a node and the one before."""
     limits = [d.end for d in code.directives if d.end <= node.start_byte]
     limits += [macro.body.start for macro in code.macros if macro.body.start <= node.start_byte]
     previous = node.prev_sibling

@@ -90,7 +90,7 @@ class Operators:
         if not any(entry for _, entry in entries):
             return None
         installed = _parsed().backend_indices[DispatchKey.CUDA]
-        kernels, composites = {}, []
+        kernels, composites = {}, list[str]()
         for function, entry in entries:
             table = _dispatch(entry)
             composites += (kernel for key, kernel in table.items() if key.startswith("Composite"))

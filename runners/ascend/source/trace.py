@@ -111,7 +111,7 @@ class _Tracer:
         return entered
 
     def _through_host(self, entry: str, *, follow: bool = True) -> bool:
-        """libtorch has the code that CPU and CUDA share. Only the stubs that it calls are ported."""
+        """libtorch has the code that CPU and CUDA share. Only its stubs are ported."""
         tree = self._tree
         paths = [*tree.mentioning(entry, tree.host_files), *self._pasting(tree.host_files)]
         defined = False
@@ -185,7 +185,7 @@ class _Tracer:
 
     def _scope(self, unit: str) -> dict[str, list[Item]]:
         if unit not in self._scopes:
-            self._scopes[unit] = scope = defaultdict(list)
+            scope = self._scopes[unit] = defaultdict[str, list[Item]](list)
             for path in self._tree.visible_from(unit):
                 for item in self._tree.file(path).items:
                     for name in item.defines:

@@ -90,6 +90,7 @@ def _dispatch(code: Code, name: Name, rules: Rules, edits: list[Edit]) -> list[s
     if opening is None or not family or len(arguments) < 1:
         return []
     end, is_case = code.closing(opening), bool(family[1])
+    base: tuple[str, ...]
     if name.spelled == "AT_DISPATCH_V2":
         base, extra, rest = (), arguments[3:], arguments[:3]
     elif name.spelled == "AT_DISPATCH_CASE":

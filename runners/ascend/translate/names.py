@@ -101,8 +101,9 @@ def _call_edits(code: Code, rules: Rules) -> Iterator[Edit]:
     for call in code.nodes("field_expression"):
         method, tensor = map(call.child_by_field_name, ("field", "argument"))
         called = re.match(r"(?:template\s+)?(\w+)", code.spelling(method))
-        if method and tensor and called and called[1] in rules.library.accessors:
-            if (opening := code.opening_after(method.start_byte + called.end())) is not None:
-                pointer = "->" in code.bare[tensor.end_byte : method.start_byte]
-                yield Edit(call.start_byte, method.start_byte + called.start(1), "simt::")
-                yield Edit(opening + 1, opening + 1, "*" * pointer + code.spelling(tensor))
+        if not (method and tensor and called and called[1] in rules.library.accessors):
+            continue
+        if (opening := code.opening_after(method.start_byte + called.end())) is not None:
+            pointer = "->" in code.bare[tensor.end_byte : method.start_byte]
+            yield Edit(call.start_byte, method.start_byte + called.start(1), "simt::")
+            yield Edit(opening + 1, opening + 1, "*" * pointer + code.spelling(tensor))

@@ -1,0 +1,42 @@
+"""An operator project's files for a runner, which never sees its repository."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from bot.errors import Problem
+from bot.forge.ports import Remote, Revision
+from bot.publish.git import cloning
+from runners.protocol import Sources
+from runners.protocol.docs import (
+    MAX_PROJECT_BYTES,
+    MAX_PROJECT_FILES,
+    BadProject,
+    files_in,
+    is_read,
+)
+
+
+def project_at(
+    remote: Remote, revision: Revision, number: int, changed: Collection[str] = ()
+) -> tuple[Sources, dict[str, bytes | None]]:
+    """And what the base branch has in the changed files."""
+    with cloning(remote) as clone:
+        base = f"refs/heads/{revision.base}"
+        commit = clone.fetch_ref(f"refs/pull/{number}/head" if revision.head else base).sha
+        paths = list(filter(is_read, clone.paths(commit)))
+        if len(paths) > MAX_PROJECT_FILES:
+            raise Problem(f"{remote.name} has more than {MAX_PROJECT_FILES} sources and tests.")
+        files = clone.files(commit, paths) if paths else {}
+        if sum(map(len, files.values())) > MAX_PROJECT_BYTES:
+            raise Problem(f"{remote.name} has more than {MAX_PROJECT_BYTES >> 20} MiB of sources.")
+        read = sorted(filter(is_read, changed))
+        earlier = clone.files(clone.fetch_ref(base).sha, read) if read else {}
+    return Sources(commit=commit, files=files), {path: earlier.get(path) for path in changed}
+
+
+def project_in(folder: Path) -> Sources:
+    """For a dry run."""
+    try:
+        return Sources(commit="", files=files_in(folder))
+    except BadProject as error:
+        raise Problem(str(error)) from None

@@ -1,0 +1,64 @@
+"""An operator's page in comments and in a pull request. A page is split, and never cut."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.errors import Problem
+from bot.forge.ports import PullText
+from bot.jobs import Job
+from bot.text.markdown import MAX_BODY, block, fit, render
+from bot.text.pulls import job_marker
+from runners.protocol.docs import Page
+
+CURRENT = "-"
+"""The subject of the comment that follows a pull request's pushes. No op has this name."""
+MOST_COMMENTS = 30
+_ROOM = MAX_BODY - 200
+_LONGEST_PIECE = _ROOM // 4
+"""In characters. Each may count twice, and a run of backticks needs two fences as long."""
+
+
+def page_marker(subject: str, part: int) -> str:
+    return f"<!-- opferry:page {subject} {part} -->"
+
+
+def page_comments(subject: str, pages: Sequence[Page]) -> list[str]:
+    bodies: list[str] = []
+    for piece in (piece for page in pages for piece in _pieces(page)):
+        if bodies and _size(bodies[-1]) + _size(piece) < _ROOM:
+            bodies[-1] += f"\n\n{piece}"
+        else:
+            bodies.append(piece)
+    if len(bodies) > MOST_COMMENTS:
+        raise Problem(
+            f"The pages would take more than {MOST_COMMENTS} comments. Use `opferry opdoc`."
+        )
+    counted = [f"（{n}/{len(bodies)}）\n\n" * (len(bodies) > 1) for n in range(1, len(bodies) + 1)]
+    parts = enumerate(zip(counted, bodies, strict=True), 1)
+    return [f"{page_marker(subject, n)}\n{count}{body}\n" for n, (count, body) in parts]
+
+
+def page_pull(job: Job, *, from_issue: bool) -> PullText:
+    context = {"job": job, "marker": job_marker(job), "from_issue": from_issue}
+    if not (body := fit(lambda room: render("page_pull.md.j2", room=room, **context))):
+        raise Problem("The runner's report is too long for a pull request.")
+    return PullText(title=f"Document {job.op}", body=body)
+
+
+def _pieces(page: Page) -> Iterator[str]:
+    """The project's text is fenced, so it can mention nobody and give no command."""
+    yield render("page_head.md.j2", page=page).strip()
+    held = ""
+    for line in page.text.splitlines(keepends=True):
+        starts = range(0, len(line), _LONGEST_PIECE)
+        for part in (line[start : start + _LONGEST_PIECE] for start in starts):
+            short = len(held) + len(part) <= _LONGEST_PIECE
+            if not short and _size(block(held + part, "markdown")) > _ROOM - 1000:
+                yield block(held, "markdown")
+                held = ""
+            held += part
+    yield block(held, "markdown")
+    yield render("page_notes.md.j2", page=page, room=2000).strip()
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2

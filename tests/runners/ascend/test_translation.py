@@ -1,0 +1,211 @@
+"""Tracing and the rules, which need no compiler."""
+
+import pytest
+
+from runners.ascend.checks.lint import lint
+from runners.ascend.rules import rules_for
+from runners.ascend.source.code import Code, Edit
+from runners.ascend.source.conditionals import settled
+from runners.ascend.source.trace import trace
+from runners.ascend.source.tree import Tree
+from runners.ascend.translate.exclude import without_excluded
+from runners.ascend.translate.launches import with_slices
+from runners.ascend.translate.masks import partial_masks
+from runners.ascend.translate.names import Context, renamed
+from runners.ascend.translate.translation import translate
+from runners.machine import MachineError
+
+RULES = rules_for()
+NATIVE = "aten/src/ATen/native"
+
+
+def translated(text):
+    code, _ = without_excluded(Code("A.cu", text), RULES)
+    return renamed(with_slices({"a": code})["a"], RULES, Context())
+
+
+def faults(text, rules=RULES):
+    return [(f.rule, f.line) for f in lint({"a.asc": translated(text)}, rules)]
+
+
+@pytest.mark.parametrize(
+    ("op", "chain", "source"),
+    [
+        ("roll", ["roll_cuda"], "cuda/TensorTransformations.cu"),
+        ("cat", ["cat_out_cuda"], "cuda/Shape.cu"),
+        ("sin", ["sin_out", "sin_stub"], "cuda/UnaryGeometricSinKernel.cu"),
+        ("gelu", ["gelu_out_cuda", "GeluCUDAKernelImpl"], "cuda/ActivationGeluKernel.cu"),
+        ("sub", ["sub_out", "add_stub"], "ufunc/add.h"),
+    ],
+)
+def test_an_op_is_traced_to_its_cuda_source(tree, op, chain, source):
+    found = trace(tree, tree.operators.find(op))
+
+    assert [step.name for step in found.chain] == chain
+    assert f"{NATIVE}/{source}" in found.sources
+
+
+def test_a_wrong_file_is_corrected_and_a_right_one_in_any_spelling_is_not(tree):
+    found = trace(tree, tree.operators.find("add"))
+
+    said = found.correction(f"pytorch/{NATIVE}/cuda/PointwiseOpsKernel.cu")
+    assert f"does not implement add. It is in {NATIVE}/ufunc/add.h" in said
+    assert found.correction("ufunc\\ADD.h") is None
+    assert found.correction(f"/home/pytorch/{NATIVE}/ufunc/add.h") is None
+
+
+def test_an_op_without_a_kernel_names_what_it_calls(tree):
+    (blocker,) = trace(tree, tree.operators.find("relu")).blockers
+
+    assert blocker.reason == "relu has no CUDA kernel of its own. It calls clamp_min."
+
+
+def test_other_ops_in_the_file_stay_behind(tree):
+    sources = translate(tree, trace(tree, tree.operators.find("roll"))).sources
+
+    assert "roll_cuda_kernel" in sources["simt/TensorTransformations.asc"].text
+    assert "flip" not in sources["simt/TensorTransformations.asc"].text
+
+
+def test_a_tree_saved_on_windows_gives_the_same_port(tree, pytorch, tmp_path):
+    found = trace(tree, tree.operators.find("triu"))
+    seen = {*tree.visible_from(found.units[0]), f"{NATIVE}/native_functions.yaml"}
+    for path in seen | {tree.find(name, path) for path in seen for name in tree.includes(path)} - {
+        None
+    }:
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        text = (pytorch / path).read_bytes().replace(b"\n", b"\r\n")
+        (tmp_path / path).write_bytes(b"\xef\xbb\xbf" + text)
+    saved = Tree(tmp_path, RULES)
+
+    again = translate(saved, trace(saved, saved.operators.find("triu"))).sources
+
+    unit = "simt/TriangularOps.asc"
+    body = translate(tree, found).sources[unit].text.partition("#define")[2]
+    assert body and again[unit].text.partition("#define")[2] == body
+
+
+def test_conditionals_are_settled_without_rocm_and_jit_and_lines_keep_their_numbers():
+    text = "#if AT_USE_JITERATOR()\njit\n#elif defined(USE_ROCM) || CUDA_VERSION < 11000\nold\n#else\nplain\n#endif\n"  # noqa: E501
+
+    code, jit = settled(Code("A.cu", text), RULES.defines)
+
+    assert (code.text, code.line_of(0), jit) == ("plain\n", 6, [1])
+
+
+def test_an_edit_keeps_the_origin_of_every_line():
+    code = Code("A.cu", "a\nb\nc\nd\n").edited([Edit(0, 0, "x\ny\n"), Edit(2, 6, "")])
+
+    assert code.text == "x\ny\na\nd\n"
+    assert [code.line_of(code.text.index(letter)) for letter in "ad"] == [1, 4]
+
+
+def test_double_and_complex_leave_the_dispatch_with_a_record():
+    text = """void f(TensorIteratorBase& iter) {
+      if (at::isComplexType(iter.dtype())) { gpu_kernel(iter, Conjugate()); }
+      else AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND2(
+          kHalf, at::ScalarType::ComplexHalf, iter.dtype(), "f", [&] { g<scalar_t>(); });
+    }"""
+
+    code, record = without_excluded(Code("A.cu", text), RULES)
+
+    assert 'SIMT_DISPATCH(iter.dtype(), "f", (kFloat, kHalf), [&] { g<scalar_t>(); })' in code.text
+    assert "Conjugate" not in code.text and 'simt::exclude("complex")' in code.text
+    assert [(f.rule, f.line) for f in record] == [("complex", 2), ("double", 3), ("complex", 3)]
+
+
+def test_names_change_in_code_alone_and_math_on_the_device_alone():
+    text = """// __device__ std::exp
+    __device__ float f(float x) { return std::exp(x) + __shfl_xor_sync(0xffffffff, x, 1) + a.exp(); }
+    double g(double x) { puts("__syncthreads"); dim3 a, b(2); return std::exp(x); }"""
+
+    first, device, host = translated(text).text.split("\n")
+
+    assert first == "// __device__ std::exp"
+    assert "__aicore__ float f" in device
+    assert "simt::stl::exp(x) + asc_shfl_xor(x, 1) + a.exp()" in device
+    assert '"__syncthreads"); dim3 a{1}, b(2); return std::exp(x);' in host
+
+
+def test_the_place_in_the_grid_reaches_helpers_and_launches_in_macros():
+    code = translated(
+        """__device__ int row() { return blockIdx.y; }
+        template <int N> __global__ void k(int* p) { p[row()] = gridDim.x; }
+        #define GO(N) k<N><<<grid, \\
+            32>>>(p);
+        """
+    )
+
+    assert "int row(simt::Slice grid_slice) { return grid_slice.block().y; }" in code.text
+    assert "p[row(grid_slice)] = grid_slice.grid().x;" in code.text
+    assert "simt::Launch(grid, 32); simt_launch.next();) \\\n" in code.text
+    assert lint({"a.asc": code}, RULES) == []
+
+
+def test_a_launch_that_ignores_the_block_limit_is_found():
+    code = Code("a.asc", "__global__ void k() { f(blockIdx.x); }\nvoid g() { k<<<n, 1>>>(); }")
+
+    assert [(f.rule, f.line) for f in lint({"a.asc": code}, RULES)] == [
+        ("block-limit", 1),
+        ("block-limit", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "int i = threadIdx.x; int j = i + 1;\nif (j > n) return;\n__syncthreads();",
+            [("barrier", 3)],
+        ),
+        ("if (threadIdx.x) {\nreturn; }\nwait();", [("barrier", 3)]),
+        ("for (;;) { __syncthreads();\nif (threadIdx.x) return; }", [("barrier", 3)]),
+        ("if (blockIdx.x > n) return;\n__syncthreads();", []),
+        ("__syncthreads();\nif (threadIdx.x) return;", []),
+    ],
+)
+def test_a_barrier_after_an_early_return_is_found(body, expected):
+    text = f"__device__ void wait() {{ __syncthreads(); }} __global__ void k(int n) {{\n{body}\n}}"
+
+    assert faults(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("call", "partial"),
+    [
+        ("__shfl_sync(0xFFFFFFFF, x, 0)", False),
+        ("SHFL(x)", False),
+        ("__ballot_sync(0xffff, x)", True),
+        ("SHFL(x, __ballot_sync(0xffffffff, x))", True),
+    ],
+)
+def test_a_mask_that_may_be_partial_is_found(call, partial):
+    text = f"""__device__ int SHFL(int v, unsigned mask = 0xffffffff) {{ return __shfl_sync(mask, v, 0); }}
+    __device__ int f(int x) {{ return {call}; }}"""  # noqa: E501
+
+    found = list(partial_masks({"a": Code("A.cu", text)}, RULES))
+
+    assert [(f.rule, f.line) for f in found] == [("warp-mask", 2)] * partial
+
+
+@pytest.mark.parametrize(
+    ("use", "rule"),
+    [
+        ("cub::BlockScan<int, 4> s", "cub"),
+        ("curand_uniform(&state)", "random"),
+        ('asm("exit;")', "ptx"),
+        ("__syncwarp()", "intrinsic"),
+        ("__vabs2(x)", "intrinsic"),
+    ],
+)
+def test_what_has_no_counterpart_is_blocked_at_its_line(use, rule):
+    assert faults(f"__device__ void f() {{\n{use};\n}}") == [(rule, 2)]
+
+
+def test_rules_follow_the_cann_release():
+    text = "__device__ int f(int x) { return __popc(x); }"
+
+    assert faults(text, rules_for("9.0.0")) == [("intrinsic", 1)]
+    assert faults(text, rules_for("9.2.RC1")) == []
+    with pytest.raises(MachineError, match=r"CANN 8\.5 has no SIMT"):
+        rules_for("8.5")
