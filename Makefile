@@ -20,8 +20,10 @@ test: setup
 verify: setup
 	$(PYTEST) -m 'long or not long'
 
-bench: tools $(INSTALLED)
+bench: tools $(INSTALLED) $(OPENAPI)
 	@.ci/need ripgrep
+	$(BIN)/python -m tests.benchmarks.intake
+	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.triage
 	$(BIN)/python -m tests.benchmarks.compat
 

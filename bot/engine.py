@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -62,8 +63,19 @@ def _config(settings: Settings, folder: Path, replica: Replica | None) -> DBOSCo
     else:
         url = sa.URL.create("sqlite", database=str(folder / "workflows.sqlite"))
         prepare_for_polling(folder / "workflows.sqlite")
+        sa.event.listen(sa.Engine, "handle_error", _exit_on_a_full_disk)
     config["system_database_url"] = url.render_as_string(hide_password=False)
     return config
+
+
+def _exit_on_a_full_disk(failure: sa.engine.ExceptionContext) -> None:
+    """DBOS would end the workflow whose step it could not record. A restart resumes it instead."""
+    file = str(failure.engine.url.database) if failure.engine else ""
+    fault = getattr(failure.original_exception, "sqlite_errorname", "")
+    if file.endswith("workflows.sqlite") and fault.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        cure = "Free some space and start opferry again. Nothing that it accepted is lost."
+        log.critical("the disk is full, or failing", file=file, cure=cure)
+        os._exit(1)
 
 
 async def _take_over_for_ever(replica: Replica, board: Board) -> None:

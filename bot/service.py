@@ -40,7 +40,7 @@ from bot.store.sweeps import SweepStore
 from bot.store.watches import WatchStore
 from bot.triage.inquiry import Inquiry
 from bot.triage.rules import load_rules
-from bot.workflows import context, inbox, poll, sweep
+from bot.workflows import context, inbox, poll, sweep, upkeep
 from bot.workflows.publish import watch_earlier_pulls
 
 log = structlog.get_logger(__name__)
@@ -93,6 +93,7 @@ async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service
         if serving:
             await sweep.schedule(settings)
             await poll.schedule()
+            await upkeep.schedule()
         yield Service(
             settings,
             folder,
@@ -117,9 +118,10 @@ def assemble(
     token = settings.machine_token
     client = Client(session, settings, oauth_token=token.get_secret_value()) if token else None
     tracker: Tracker = FileTracker(folder)
-    watching = None
+    watching = missed = None
     if client and serving:
         identities = Identities(App(session, settings), client, settings)
+        missed = identities.app.missed_deliveries()
         tracker, checks = GitHubTracker(identities), GitHubChecks(identities)
         inquiry = Inquiry(checks, FailureStore(engine), load_rules(settings.triage_rules_file))
         watching = context.Watching(checks, GitHubFeeds(identities), inquiry)
@@ -134,6 +136,8 @@ def assemble(
             "pcat": upstream_at(settings.pcat_repository, settings.pcat_base),
         },
         upstream_at=upstream_at,
+        deliveries=DeliveryStore(engine),
+        missed=missed,
         serving=serving,
         watches=WatchStore(engine),
         accept=intake.accept,

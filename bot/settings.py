@@ -48,6 +48,7 @@ from runners.process import COMMAND
 from runners.protocol import MAX_OPS
 
 FILE = Path("opferry.toml")
+MAX_BYTES = 2**20
 PREFIX = "OPFERRY_"
 CREDENTIALS = ("app_id", "app_private_key_file", "machine_token")
 
@@ -78,6 +79,8 @@ class Settings(BaseSettings):
     data_dir: Location = Path(".opferry")
     database_url: DatabaseUrl | None = None
     failover_seconds: Seconds = Field(default=30, ge=2)
+    upkeep_schedule: Cron = "*/5 * * * *"
+    keep_days: int = Field(default=_MACHINE["keep_days"].default, ge=4, le=36500)
     status_token: Token | None = None
     log_level: LogLevel = "info"
 
@@ -236,12 +239,14 @@ def load_settings() -> Settings:
 
 def _read_file() -> dict[str, Any]:
     try:
+        if FILE.stat().st_size > MAX_BYTES:
+            raise BadInput(f"{FILE} is over {MAX_BYTES // 2**20} MiB")
         table = tomllib.loads(FILE.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return {}
     except UnicodeDecodeError:
         raise BadInput(f"{FILE} is not UTF-8; save it in that encoding") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
+    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"Cannot read {FILE}: {error}") from None
     values: dict[str, Any] = {}
     for key, value in table.items():

@@ -50,7 +50,9 @@ async def webhook(request: web.Request) -> web.Response:
             return web.json_response({"status": "ignored"})
     except sa.exc.DBAPIError as error:
         log.error("cannot store a delivery", delivery=event.delivery_id, reason=str(error.orig))
-        raise web.HTTPServiceUnavailable(text="Cannot store it; deliver it again.\n") from None
+        raise web.HTTPServiceUnavailable(
+            text="Cannot store it: the database is full or out of reach. Deliver it again.\n"
+        ) from None
     return web.json_response({"status": "accepted"}, status=202)
 
 

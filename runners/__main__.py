@@ -2,6 +2,7 @@
 
 import sys
 
+from runners.compat.cache import Cache
 from runners.doctor import examine, examine_for_docs, examine_for_ports, require
 from runners.machine import MachineError
 from runners.process import Assignment
@@ -46,9 +47,10 @@ def main() -> None:
     assignment = Assignment.model_validate_json(sys.stdin.buffer.read())
     try:
         result = run(assignment)
-    except MachineError as error:
+    except (MachineError, OSError) as error:
         result = answer_to(assignment.job)(job_id=assignment.job.id, error=str(error))
     assignment.result_file.write_text(result.model_dump_json(), encoding="utf-8")
+    Cache(assignment.machine.cache_dir).prune(assignment.machine.keep_days)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ def examine_for_docs() -> list[Finding]:
 
 def runner_extra(modules: tuple[str, ...] = RUNNER_MODULES) -> Finding:
     absent = [name for name in modules if importlib.util.find_spec(name) is None]
-    cure = "run `make setup`, or `pip install '.[runner]'` in the opferry checkout"
+    cure = "install opferry again with `[runner]` after its path or name, or run `make setup`"
     return Finding(name="the runner extra", ok=not absent, cure=cure)
 
 

@@ -20,6 +20,8 @@ class Machine(BaseModel):
     pytorch_root: Path | None = None
     torch_dir: Path | None = None
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("opferry"))
+    keep_days: int = 30
+    """How long the cache keeps what no job has used."""
     recipes_dir: Path | None = None
     """More recipes. One here takes the place of a shipped one."""
     agent_command: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from gidgethub.apps import get_jwt
 
 from bot.errors import BadInput, Problem, Transient
 from bot.github.client import Client, Refused
+from bot.github.missed import MissedDeliveries
 from bot.jobs import now
 from bot.settings import Settings
 
@@ -39,6 +40,9 @@ class App:
         if self._login is None:
             self._login = (await self.describe())["slug"] + "[bot]"
         return self._login
+
+    def missed_deliveries(self) -> MissedDeliveries:
+        return MissedDeliveries(self._client)
 
     async def describe(self) -> Any:
         return await self._client.getitem("/app")

@@ -16,6 +16,7 @@ from bot.forge.ports import Author, Remote
 
 # The token goes from the environment straight to git, never into a file, a URL or an argument.
 CREDENTIAL_HELPER = '!f() { echo username=x-access-token; echo "password=$GIT_TOKEN"; }; f'
+SCRATCH_PREFIX = "opferry-git-"
 STALLED_SECONDS = 120
 NETWORK_FAILURES = ("unable to access", "could not fetch", "rpc failed", "hung up")
 REFUSALS = ("authentication failed", "error: 403", "[remote rejected]")
@@ -197,5 +198,5 @@ def _refused(said: str) -> bool:
 
 @contextlib.contextmanager
 def cloning(remote: Remote) -> Iterator[Clone]:
-    with tempfile.TemporaryDirectory(prefix="opferry-git-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True) as folder:
         yield Clone(Path(folder), remote)

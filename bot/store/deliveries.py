@@ -1,10 +1,11 @@
 """The inbox. A delivery is written here before it is acknowledged."""
 
-import contextlib
+import datetime
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
+from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.jobs import now
 from bot.store.database import deliveries
@@ -22,11 +23,20 @@ class DeliveryStore:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
 
-    def add(self, delivery: Delivery) -> None:
-        """A delivery that is already here is left as it is."""
-        insert = deliveries.insert().values(received_at=now(), **delivery.model_dump(mode="json"))
-        with contextlib.suppress(sa.exc.IntegrityError), self._engine.begin() as db:
-            db.execute(insert)
+    def add(self, delivery: Delivery, *more: Delivery) -> None:
+        """In one transaction. A delivery that is already here is left as it is."""
+        at = now()
+        rows = [each.model_dump(mode="json") | {"received_at": at} for each in (delivery, *more)]
+        dialect = postgresql if self._engine.name == "postgresql" else sqlite
+        with self._engine.begin() as db:
+            db.execute(dialect.insert(deliveries).on_conflict_do_nothing(), rows)
+
+    def prune(self, before: datetime.datetime) -> None:
+        """The newest stays, since SQLite would give its number out again."""
+        newest = sa.select(sa.func.max(deliveries.c.number)).scalar_subquery()
+        old = deliveries.c.received_at < before, deliveries.c.number < newest
+        with self._engine.begin() as db:
+            db.execute(deliveries.delete().where(deliveries.c.dispatched, *old))
 
     def waiting(self, limit: int = 100) -> list[Delivery]:
         """Those not yet handed to a workflow, oldest first."""

@@ -1,5 +1,6 @@
 """Work that awaits a runner or is held by one, and its log."""
 
+import datetime
 import secrets
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -141,6 +142,15 @@ class LeaseStore:
             return [
                 (row.number, row.text) for row in db.execute(query.order_by(log_lines.c.number))
             ]
+
+    def prune(self, before: datetime.datetime) -> None:
+        """Those that ended before then, with their results and logs."""
+        old = ~_OPEN & (leases.c.expires < before.timestamp())
+        with self._engine.begin() as db:
+            db.execute(
+                log_lines.delete().where(log_lines.c.lease.in_(sa.select(leases.c.id).where(old)))
+            )
+            db.execute(leases.delete().where(old))
 
     def _change(self, where: sa.ColumnElement[bool], **columns: object) -> bool:
         with self._engine.begin() as db:

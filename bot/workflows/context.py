@@ -11,8 +11,10 @@ from bot.fleet.board import Board
 from bot.forge.ports import Tracker, Upstream
 from bot.github.checks import GitHubChecks
 from bot.github.feeds import GitHubFeeds
+from bot.github.missed import MissedDeliveries
 from bot.jobs import Project
 from bot.settings import Settings
+from bot.store.deliveries import DeliveryStore
 from bot.store.jobs import JobStore
 from bot.store.replicas import Replica
 from bot.store.sweeps import SweepStore
@@ -48,6 +50,8 @@ class Context:
     watching: Watching | None
     board: Board
     replica: Replica | None = None
+    deliveries: DeliveryStore | None = field(kw_only=True, default=None)
+    missed: MissedDeliveries | None = field(kw_only=True, default=None)
     upstream_at: Callable[[str, str], Upstream] = field(kw_only=True, default=_nowhere)
     """Any repository, with the branch that a pull request would go to."""
     _locks: weakref.WeakValueDictionary[str, asyncio.Lock] = field(

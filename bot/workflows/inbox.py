@@ -1,7 +1,10 @@
 """Deliveries are stored and acknowledged first, and handed to workflows afterwards."""
 
 import asyncio
+import collections
 import contextlib
+import contextvars
+import time
 
 import structlog
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
@@ -11,6 +14,11 @@ from bot.workflows.intents import act_on
 
 QUEUE = "intents"
 PAUSE_AFTER_FAILURE = 5
+BURST = 100
+"""So many deliveries in a second put off the work on them, for `LONGEST_HOLD` seconds at most."""
+LONGEST_HOLD = 30
+BATCH = 25
+MOST_IN_FLIGHT = 100
 
 log = structlog.get_logger(__name__)
 
@@ -19,11 +27,47 @@ class Inbox:
     def __init__(self, store: DeliveryStore) -> None:
         self._store = store
         self._arrived = asyncio.Event()
+        self._unwritten: list[tuple[Delivery, asyncio.Future[None]]] = []
+        self._writer: asyncio.Task[None] | None = None
+        self._recent = collections.deque[float](maxlen=BURST)
 
     async def accept(self, delivery: Delivery) -> None:
         """Once this returns, the delivery will be acted on, whatever becomes of this process."""
-        await asyncio.to_thread(self._store.add, delivery)
-        self._arrived.set()
+        stored = asyncio.get_running_loop().create_future()
+        self._unwritten.append((delivery, stored))
+        self._recent.append(time.monotonic())
+        if self._writer is None or self._writer.done():
+            # Not in the caller's context, which may be a workflow's step.
+            self._writer = asyncio.create_task(self._write(), context=contextvars.Context())
+        await stored
+
+    async def _write(self) -> None:
+        """Those that arrive during one commit share the next, and so its wait for the disk."""
+        while batch := self._unwritten:
+            self._unwritten, failure = [], None
+            try:
+                await asyncio.to_thread(self._store.add, *(delivery for delivery, _ in batch))
+            except Exception as error:
+                failure = error
+            for stored in (stored for _, stored in batch if not stored.cancelled()):
+                stored.set_exception(failure) if failure else stored.set_result(None)
+            self._arrived.set()
+
+    async def _make_way(self) -> None:
+        """GitHub gives an answer ten seconds and never retries, while the work can wait."""
+        deadline = time.monotonic() + LONGEST_HOLD
+        while len(self._recent) == BURST and time.monotonic() < min(deadline, self._recent[0] + 1):
+            await asyncio.sleep(0.1)
+        # A backlog stays on disk, since DBOS would start a workflow for each of its issues at once.
+        while await DBOS.list_workflows_async(
+            queue_name=QUEUE,
+            status=["ENQUEUED", "PENDING"],
+            offset=MOST_IN_FLIGHT,
+            limit=1,
+            load_input=False,
+            load_output=False,
+        ):
+            await asyncio.sleep(0.25)
 
     def backlog(self) -> int:
         return self._store.count_waiting()
@@ -32,7 +76,8 @@ class Inbox:
         while True:
             self._arrived.clear()
             try:
-                while waiting := await asyncio.to_thread(self._store.waiting):
+                while waiting := await asyncio.to_thread(self._store.waiting, BATCH):
+                    await self._make_way()
                     for delivery in waiting:
                         await enqueue(delivery)
                     await asyncio.to_thread(self._store.mark_dispatched, [d.id for d in waiting])

@@ -1,10 +1,14 @@
 """A folder of results that are slow to make, shared safely between threads and processes."""
 
 import hashlib
+import os
 import pickle
+import re
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,12 +33,12 @@ class Cache:
     root: Path
 
     def has(self, kind: str, key: str) -> bool:
-        return (self.root / kind / key / ".done").exists()
+        return _used(self.root / kind / key / ".done")
 
     def recall(self, kind: str, key: str) -> Any:
         """What was last remembered under this key, or `None`."""
         path = self.root / kind / key
-        return pickle.loads(path.read_bytes()) if path.exists() else None
+        return pickle.loads(path.read_bytes()) if _used(path) else None
 
     def remember(self, kind: str, key: str, value: object) -> None:
         (self.root / kind).mkdir(parents=True, exist_ok=True)
@@ -46,7 +50,7 @@ class Cache:
         """The folder for `key`, filled first if no earlier `fill` ran to its end."""
         folder = self.root / kind / key
         done = folder / ".done"
-        if not done.exists():
+        if not _used(done):
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.parent / f"{key}.lock"):
                 if not done.exists():
@@ -55,3 +59,27 @@ class Cache:
                     fill(folder)
                     done.touch()
         return folder
+
+    def prune(self, days: float) -> None:
+        """Remove what has not been used for so long. Only a digest's name can be one of ours."""
+        cutoff = time.time() - days * 86400
+        for entry in self.root.glob("*/*"):
+            mark = entry / ".done" if (entry / ".done").exists() else entry
+            with suppress(OSError):  # another job has just removed it, or is using it
+                if re.fullmatch("[0-9a-f]{24}", entry.name) and mark.stat().st_mtime < cutoff:
+                    with FileLock(entry.with_suffix(".lock"), timeout=0):
+                        _remove(entry, mark)
+                    entry.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def _remove(entry: Path, mark: Path) -> None:
+    if mark.is_file():
+        mark.unlink()  # first, so that half a folder never counts as whole
+    shutil.rmtree(entry, ignore_errors=True)
+
+
+def _used(path: Path) -> bool:
+    """Whether it exists. Its date becomes that of its last use."""
+    with suppress(OSError):
+        os.utime(path)
+    return path.exists()

@@ -112,7 +112,7 @@ def test_long_and_hostile_text_from_a_runner_fits_and_stays_text(world):
     assert paddle.body.endswith("### 是否引起精度变化\n否\n")
 
 
-def test_no_secret_reaches_the_runner_the_log_the_api_or_the_disk(world):
+def test_no_secret_reaches_the_runner_the_log_the_pages_or_the_disk(world):
     issue = world.ask_for("log")
     world.bot.reaches(issue, "published")
 
@@ -120,6 +120,11 @@ def test_no_secret_reaches_the_runner_the_log_the_api_or_the_disk(world):
     secrets += [world.bot.settings["webhook_secret"], world.github.private_key.decode().split()[5]]
     files = [file for file in world.bot.settings["data_dir"].rglob("*") if file.is_file()]
     places = [str(world.script.starts("log")), world.bot.log, str(world.bot.jobs())]
+    job = world.bot.jobs(issue)[0]["id"]
+    for route in ("/", "/metrics", f"/jobs/{job}", f"/api/jobs/{job}/log"):
+        status, page = world.bot.request("GET", route)
+        assert status == 200
+        places.append(page)
     places += [file.read_bytes().decode("latin-1") for file in files]
 
     assert len(secrets) >= 4

@@ -3,6 +3,7 @@
 import re
 import secrets
 import shlex
+import threading
 from dataclasses import dataclass, field
 
 from tests.standin.state import MAX_BODY, Comment, Refusal, invalid, timestamp
@@ -141,6 +142,21 @@ def installation_token(call):
     token = f"ghs_{secrets.token_hex(30)}"
     call.github.installation_tokens[token] = timestamp(call.github.token_lifetime)
     return {"token": token, "expires_at": call.github.installation_tokens[token]}
+
+
+@serves("apps/list-webhook-deliveries", callers=["app"])
+def deliveries(call):
+    return [
+        {"id": number, "guid": delivery.guid, "status_code": status, "delivered_at": at}
+        for number, (delivery, status, at) in enumerate(list(call.github.attempts))
+    ][::-1]
+
+
+@serves("apps/redeliver-webhook-delivery", 202, callers=["app"])
+def redeliver(call):
+    delivery = call.github.attempts[int(call.path["delivery_id"])][0]
+    threading.Thread(target=call.github.deliver, args=[delivery], daemon=True).start()
+    return {}
 
 
 @serves("users/get-authenticated", callers=["user"])

@@ -55,6 +55,10 @@ class GitHub:
         """What broke the OpenAPI description. A test fails if there is any."""
         self.git_bytes = 0
         self.logs = {}
+        self.attempts = []
+        """Each attempt at a delivery: the delivery, the status that it got, and when."""
+        self.send = None
+        """Posts a delivery to the bot, and returns the status."""
         manifest = json.loads((Path(__file__).parents[2] / "deploy/app-manifest.json").read_text())
         self.permissions, self.events = manifest["default_permissions"], manifest["default_events"]
         self.scopes = "public_repo, workflow"
@@ -121,6 +125,11 @@ class GitHub:
             fork = self.create(f"{owner}/{name}", parent=parent, unready_for=unready_for)
             fork.git("fetch", "--quiet", parent.folder, "refs/heads/*:refs/heads/*")
         return fork
+
+    def deliver(self, delivery, *, lost=False):
+        """As GitHub does: one attempt, with a record of how it went."""
+        status = 0 if lost else self.send(delivery)
+        self.attempts.append((delivery, status, timestamp()))
 
     def count(self, name):
         return sum(called == name for called, _ in self.requests)
@@ -228,7 +237,8 @@ def _paged(request, value):
 
 
 def _page(request, items):
-    size, page = min(int(request.query.get("per_page", 30)), 100), int(request.query.get("page", 1))
-    following = f'<{request.url.update_query(page=page + 1)}>; rel="next"'
+    key = "cursor" if request.path.endswith("/hook/deliveries") else "page"
+    size, page = min(int(request.query.get("per_page", 30)), 100), int(request.query.get(key, 1))
+    following = f'<{request.url.update_query({key: page + 1})}>; rel="next"'
     headers = {"Link": following} if len(items) > page * size else {}
     return items[(page - 1) * size : page * size], headers

@@ -145,6 +145,15 @@ class Server:
         headers = {k.replace("_", "-"): v for k, v in (headers | changed).items() if v is not None}
         return self.request("POST", "/webhook", body, headers)
 
+    def answer_to(self, delivery):
+        """The status, or 0 where the server is down."""
+        try:
+            return self.post(json.dumps(delivery.payload).encode(), delivery.event, delivery.guid)[
+                0
+            ]
+        except (OSError, http.client.HTTPException):
+            return 0
+
     def hears(self, *deliveries):
         for delivery in deliveries:
             body = json.dumps(delivery.payload).encode()

@@ -45,9 +45,11 @@ class World:
             "github_url": github.url,
             "write_interval_seconds": 0,
             "watch_schedule": "0 0 29 2 *",
+            "upkeep_schedule": "0 0 29 2 *",
             "runner_command": self.script.command,
         } | settings
         self.bot = Server(folder, **self.settings)
+        github.send = self.bot.answer_to
 
     def ask_for(self, op, by="triager"):
         issue = self.tracker.open_issue()
@@ -138,7 +140,9 @@ class World:
 
     def _statuses(self, name):
         rows = self.rows(
-            "workflows", "status FROM workflow_status WHERE name LIKE ? AND name != 'poll'", name
+            "workflows",
+            "status FROM workflow_status WHERE name LIKE ? AND name NOT IN ('poll', 'upkeep')",
+            name,
         )
         return {status for (status,) in rows}
 

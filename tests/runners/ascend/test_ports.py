@@ -16,7 +16,8 @@ from runners.ascend.source.code import Code
 from runners.protocol.port import MIGRATED
 from tests.support.processes import opferry
 
-SECTIONS = "算子说明 原始 Ascend 目录结构 构建方式 验证与使用方式 最终验证结果摘要 已知限制 问题排查记录 后续建议 未完成事项"
+SECTIONS = """算子说明 原始 Ascend 目录结构 构建方式 验证与使用方式 最终验证结果摘要 已知限制
+问题排查记录 后续建议 未完成事项"""
 ANYWHERE = dict.fromkeys(("lint", "device_check", "host_check", "emulation"), "passed")
 
 
@@ -150,7 +151,7 @@ __global__ void sum(simt::Slice slice, const float* x, float* total) {
   asc_syncthreads();
   if (threadIdx.x == 0) asc_atomic_add(total, partial[0] + partial[1]);
 }
-__global__ void count(simt::Slice slice, simt::Half* halves, long* total) {
+__global__ void tally(simt::Slice slice, simt::Half* halves, long* total) {
   asc_atomic_add(total, slice.block().x + slice.block().y * slice.grid().x);
   if (slice.block().y == 0) simt::atomic_add(halves + 1, simt::Half(1));
 }
@@ -177,7 +178,7 @@ extern "C" void stories() {
   }
   long total = 0;
   alignas(4) simt::Half halves[2] = {5, 0};
-  for (simt::Launch l(dim3(300, 300), 1); l.next();) count<<<l.grid, l.block>>>(l.slice, halves, &total);
+  for (simt::Launch l(dim3(300, 300), 1); l.next();) tally<<<l.grid, l.block>>>(l.slice, halves, &total);
   printf("grid %ld %g %g\n", total, float(halves[0]), float(halves[1]));
   TRY(leaves<<<1, 2>>>())
   TRY(bounded<<<1, 65>>>())
@@ -198,7 +199,8 @@ def test_the_emulator_keeps_the_devices_rules(clang, tmp_path):
     assert printed.splitlines() == [
         *["sum 320"] * 3,
         f"grid {sum(range(90_000))} 5 300",
-        "emulator: in leaves, deadlock: 1 of 2 threads wait at a barrier that the others returned before",
+        "emulator: in leaves, deadlock: 1 of 2 threads wait at a barrier"
+        " that the others returned before",
         "emulator: in bounded, a block of 65 threads, past its launch bound of 64",
         "emulator: a launch of 65536 blocks",
         "emulator: in wide, a 64-bit atomic on shared memory, which the device lacks",

@@ -70,9 +70,8 @@ def test_other_ops_in_the_file_stay_behind(tree):
 def test_a_tree_saved_on_windows_gives_the_same_port(tree, pytorch, tmp_path):
     found = trace(tree, tree.operators.find("triu"))
     seen = {*tree.visible_from(found.units[0]), f"{NATIVE}/native_functions.yaml"}
-    for path in seen | {tree.find(name, path) for path in seen for name in tree.includes(path)} - {
-        None
-    }:
+    included = {tree.find(name, file) for file in seen for name in tree.includes(file)}
+    for path in seen | included - {None}:
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         text = (pytorch / path).read_bytes().replace(b"\n", b"\r\n")
         (tmp_path / path).write_bytes(b"\xef\xbb\xbf" + text)
@@ -116,7 +115,7 @@ def test_double_and_complex_leave_the_dispatch_with_a_record():
 
 def test_names_change_in_code_alone_and_math_on_the_device_alone():
     text = """// __device__ std::exp
-    __device__ float f(float x) { return std::exp(x) + __shfl_xor_sync(0xffffffff, x, 1) + a.exp(); }
+__device__ float f(float x) { return std::exp(x) + __shfl_xor_sync(0xffffffff, x, 1) + a.exp(); }
     double g(double x) { puts("__syncthreads"); dim3 a, b(2); return std::exp(x); }"""
 
     first, device, host = translated(text).text.split("\n")

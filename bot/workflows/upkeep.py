@@ -1,0 +1,88 @@
+"""What keeps a server well for years: asking for missed deliveries, and pruning."""
+
+import asyncio
+import datetime
+import shutil
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import structlog
+from dbos import DBOS
+
+from bot.errors import Problem
+from bot.jobs import now
+from bot.publish.git import SCRATCH_PREFIX
+from bot.workflows import poll
+from bot.workflows.context import current
+from bot.workflows.steps import step
+
+QUEUE = SCHEDULE = "upkeep"
+ENDED = ["SUCCESS", "ERROR", "CANCELLED"]
+DAY = datetime.timedelta(days=1)
+BATCH = 500
+
+log = structlog.get_logger(__name__)
+
+
+async def schedule() -> None:
+    await DBOS.register_queue_async(QUEUE, global_concurrency=1)
+    cron = current().settings.upkeep_schedule
+    await DBOS.apply_schedules_async(
+        [{"schedule_name": SCHEDULE, "workflow_fn": upkeep, "schedule": cron, "queue_name": QUEUE}]
+    )
+
+
+@DBOS.workflow(name="upkeep", max_recovery_attempts=None)
+async def upkeep(_due: datetime.datetime, _context: Any) -> None:
+    try:
+        await _prune()
+        await _redeliver()
+    except Problem as problem:
+        log.error("upkeep dropped", reason=str(problem))
+
+
+@step("redeliver")
+async def _redeliver() -> None:
+    try:
+        if (missed := current().missed) and (count := await missed.ask_again()):
+            log.warning("asked for failed deliveries again", deliveries=count)
+    except Problem as problem:  # the next tick is the retry
+        log.warning("no redelivery", reason=str(problem))
+
+
+@step("prune")
+async def _prune() -> None:
+    context = current()
+    cutoff = now() - context.settings.keep_days * DAY
+    await asyncio.to_thread(context.board.leases.prune, cutoff)
+    if context.deliveries:
+        await asyncio.to_thread(context.deliveries.prune, cutoff)
+    # A tick says nothing that is wanted later, and there are thousands a day.
+    await _forget(now() - DAY, [poll.SCHEDULE, SCHEDULE])
+    await _forget(cutoff, None)
+    await asyncio.to_thread(_remove_abandoned_clones)
+
+
+async def _forget(before: datetime.datetime, names: list[str] | None) -> None:
+    while old := await DBOS.list_workflows_async(
+        status=ENDED,
+        completed_before=before.isoformat(),
+        name=names,
+        limit=BATCH,
+        load_input=False,
+        load_output=False,
+    ):
+        await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
+
+
+def _remove_abandoned_clones() -> None:
+    """A server that is killed leaves those that it was using."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}*"):
+        try:
+            abandoned = time.time() - folder.lstat().st_mtime > DAY.total_seconds()
+        except FileNotFoundError:
+            continue
+        if abandoned:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,103 @@
+"""Bursts, downtime, a full disk, and age."""
+
+import contextlib
+import os
+import resource
+import sqlite3
+import time
+
+from runners.compat.cache import Cache, digest
+from tests.support.bursts import deliveries, killed_mid_burst
+from tests.support.processes import PATIENCE, Server, until
+from tests.support.world import staged
+
+
+def test_nothing_that_was_acknowledged_is_lost_to_a_kill_in_a_burst(tmp_path):
+    server = Server(tmp_path, runner_slots=0).start()
+
+    acknowledged, lost = killed_mid_burst(server, deliveries(600))
+
+    assert 300 <= len(acknowledged) < 600 and lost == set()
+
+
+def test_after_downtime_the_missed_deliveries_are_asked_for_and_old_records_go(tmp_path):
+    with staged(tmp_path, upkeep_schedule="* * * * * *") as world:
+        world.bot.start(TMPDIR=str(tmp_path))
+        old, missed = world.tracker.open_issue(), world.tracker.open_issue()
+        world.github.deliver(old.label("compat:at::sin"))
+        job = world.bot.reaches(old, "published")["id"]
+        world.rest()
+        world.bot.kill()
+        world.github.deliver(missed.label("compat:at::cos"))
+        clone = tmp_path / "opferry-git-left"
+        clone.mkdir()
+        os.utime(clone, (0, 0))
+        for name, ageing in (
+            (
+                "opferry",
+                "UPDATE deliveries SET received_at = '2001-01-01'; UPDATE leases SET expires = 1",
+            ),
+            ("workflows", "UPDATE workflow_status SET completed_at = 1 WHERE completed_at"),
+        ):
+            file = world.bot.settings["data_dir"] / f"live/serve/{name}.sqlite"
+            with contextlib.closing(sqlite3.connect(file)) as connection:
+                connection.executescript(ageing)
+
+        world.bot.start(TMPDIR=str(tmp_path))
+
+        new = world.bot.reaches(missed, "published")["id"]
+        until(lambda: len(world.rows("opferry", "* FROM deliveries")) == 1, "the pruning")
+        assert [status for _, status, _ in world.github.attempts][:3] == [202, 0, 202]
+        assert {delivery.guid for delivery, *_ in world.github.attempts[1:]} == {
+            world.github.attempts[1][0].guid
+        }
+        assert set(world.rows("opferry", "lease FROM log_lines UNION SELECT id FROM leases")) == {
+            (new,)
+        }
+        assert world.rows("workflows", "* FROM workflow_status WHERE workflow_uuid = ?", job) == []
+        assert not clone.exists()
+        assert world.bot.request("GET", f"/jobs/{job}")[0] == 200, "the job's own record stays"
+
+
+def test_a_full_disk_is_named_and_loses_nothing_that_was_acknowledged(own_world):
+    """A limit on the size of files fails SQLite's writes as a full disk does."""
+    world = own_world
+    world.script.hold("sin")
+    world.bot.start()
+    running, refused = world.ask_for("sin"), world.tracker.open_issue()
+    world.script.started("sin")
+    world.says(running, "running")
+
+    room = len(world.bot.log) + 20_000
+    resource.prlimit(world.bot.process.pid, resource.RLIMIT_FSIZE, (room, room))
+    delivery = refused.label("compat:at::cos")
+    assert world.bot.answer_to(delivery) in (503, 0)
+    world.script.release("sin")
+    until(lambda: not world.bot.running or "cannot store" in world.bot.log, "a word of it")
+    assert "disk" in world.bot.log
+
+    world.bot.kill()
+    world.bot.process.wait(PATIENCE)
+    world.bot.start().hears(delivery)
+    for issue, op in ((running, "sin"), (refused, "cos")):
+        world.bot.reaches(issue, "published")
+        world.published_once(issue, op)
+
+
+def test_the_cache_drops_what_no_job_has_used_and_nothing_of_others(tmp_path):
+    cache, long_ago = Cache(tmp_path), (time.time() - 31 * 86400,) * 2
+    used, unused = (cache.folder("kind", digest(name), lambda _: None) for name in "ab")
+    cache.remember("notes", digest("c"), 1)
+    (tmp_path / "kind/someone's").touch()
+    for path in tmp_path.rglob("*"):
+        os.utime(path, long_ago)
+    assert cache.has("kind", used.name)
+
+    cache.prune(30)
+
+    assert (used.exists(), unused.exists(), cache.recall("notes", digest("c"))) == (
+        True,
+        False,
+        None,
+    )
+    assert (tmp_path / "kind/someone's").exists()
