@@ -36,14 +36,12 @@ async def run_label(
     while not workflow.done():
         if job.active:
             show(job.progress or job.state.capitalize())
-        if job.state == "awaiting-approval":
-            # Only a port's downgrade waits here, and nobody can comment on a file.
-            await (
-                control.approve(job, start.sender) if approve else control.cancel(job, UNAPPROVED)
-            )
-            if not approve:
+        if job.state == "awaiting-approval" and job.port and job.port.pending:
+            if not approve:  # nobody can comment on a file
+                await control.cancel(job, UNAPPROVED)
                 workflow.cancel()
                 return await asyncio.to_thread(service.jobs.get, job.id)
+            await control.approve(job, start.sender)
         await asyncio.wait([workflow], timeout=POLL_SECONDS)
         job = await asyncio.to_thread(service.jobs.get, job.id)
     await workflow

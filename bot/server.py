@@ -1,6 +1,7 @@
 """The long-running service."""
 
 import asyncio
+import gc
 import signal
 
 import structlog
@@ -34,6 +35,8 @@ async def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
         dispatcher = asyncio.create_task(service.inbox.dispatch_for_ever())
         runner = web.AppRunner(application(service), access_log=None, shutdown_timeout=5)
         await runner.setup()
+        # Or a burst's JSON would have the collector walk every imported module, again and again.
+        gc.freeze()
         try:
             await _listen(runner, host, port)
             log.info(

@@ -40,7 +40,7 @@ from bot.store.sweeps import SweepStore
 from bot.store.watches import WatchStore
 from bot.triage.inquiry import Inquiry
 from bot.triage.rules import load_rules
-from bot.workflows import context, inbox, poll, sweep, upkeep
+from bot.workflows import context, inbox, poll, pull_pages, sweep, upkeep
 from bot.workflows.publish import watch_earlier_pulls
 
 log = structlog.get_logger(__name__)
@@ -94,6 +94,7 @@ async def running(settings: Settings, *, serving: bool) -> AsyncIterator[Service
             await sweep.schedule(settings)
             await poll.schedule()
             await upkeep.schedule()
+            await pull_pages.open_queue()
         yield Service(
             settings,
             folder,

@@ -3,7 +3,7 @@
 from gidgethub.routing import Router
 from gidgethub.sansio import Event
 
-from handlers.intents import Checked, Emit, Issue, Look, Revise
+from handlers.intents import Checked, Emit, Look, Revise
 from handlers.payloads import CheckEvent, PullEvent, StatusEvent
 
 router = Router()
@@ -30,18 +30,11 @@ async def status(event: Event, emit: Emit) -> None:
 @router.register("pull_request", action="synchronize")
 @router.register("pull_request_review", action="submitted")
 async def changed(event: Event, emit: Emit) -> None:
-    payload = PullEvent.model_validate(event.data)
-    where = Issue(repository=payload.repository.full_name, number=payload.pull_request.number)
-    emit(Look(issue=where))
+    emit(Look(issue=PullEvent.model_validate(event.data).where))
 
 
 @router.register("pull_request", action="opened")
 @router.register("pull_request", action="reopened")
 @router.register("pull_request", action="synchronize")
 async def revised(event: Event, emit: Emit) -> None:
-    payload = PullEvent.model_validate(event.data)
-    emit(
-        Revise(
-            issue=Issue(repository=payload.repository.full_name, number=payload.pull_request.number)
-        )
-    )
+    emit(Revise(issue=PullEvent.model_validate(event.data).where))

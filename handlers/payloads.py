@@ -72,3 +72,7 @@ class StatusEvent(BaseModel):
 class PullEvent(BaseModel):
     repository: Repository
     pull_request: IssueFields
+
+    @property
+    def where(self) -> Issue:
+        return Issue(repository=self.repository.full_name, number=self.pull_request.number)

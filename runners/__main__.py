@@ -3,7 +3,7 @@
 import sys
 
 from runners.compat.cache import Cache
-from runners.doctor import examine, examine_for_docs, examine_for_ports, require
+from runners.doctor import examine_for_docs, examine_for_ports, require, require_runner
 from runners.machine import MachineError
 from runners.process import Assignment
 from runners.protocol import CompatJob, Progress
@@ -23,17 +23,18 @@ def report_line(line: str) -> None:
 
 def run(assignment: Assignment) -> AnyResult:
     job, machine = assignment.job, assignment.machine
-    others = {"port": examine_for_ports, "docs": examine_for_docs}
-    require(others[job.kind]() if job.kind in others else examine(machine))
-    # Imported only now, since they need the runner extra.
+    # Each is imported only after its check, since it needs the runner extra.
     if isinstance(job, DocsJob):
+        require(examine_for_docs())
         from runners.opdoc.job import run_docs
 
         return run_docs(job)
     if isinstance(job, PortJob):
+        require(examine_for_ports())
         from runners.ascend.job import run_port
 
         return run_port(job, machine, report_progress, assignment.out_dir)
+    require_runner(machine)
     if isinstance(job, CompatJob):
         from runners.compat.job import run_compat
 

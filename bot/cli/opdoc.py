@@ -8,8 +8,9 @@ import typer
 from bot.errors import BadInput, Problem
 from runners.doctor import examine_for_docs, require
 from runners.machine import MachineError
+from runners.opdoc.files import files_in
 from runners.protocol import BadName
-from runners.protocol.docs import BadProject, Page, custom_op, files_in
+from runners.protocol.docs import BadProject, Page, custom_op
 from templates import render
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dbos import DBOS, SetWorkflowID
 
@@ -28,7 +28,7 @@ SOURCE_FILE = re.compile(r"\S{1,290}\.(?:cu|cuh|h|cpp)", re.IGNORECASE)
 async def compat(call: Call) -> None:
     if not call.apis:
         raise Problem("Name at least one op, like `at::abs`.")
-    await _start(call, call.apis)
+    await _start(call, dict.fromkeys(call.apis))
 
 
 @command("/port OP... [FILE]", Role.TRIAGE, "Port these ops' CUDA kernels to Ascend C SIMT.")
@@ -37,14 +37,14 @@ async def port(call: Call) -> None:
     ops = [word for word in call.command.words if word not in files]
     if not ops or files[1:]:
         raise Problem("Name at least one op, like `cat`, and at most one file.")
-    await _start(call, call.subjects("port", ops), next(iter(files), None))
+    await _start(call, dict.fromkeys(call.subjects("port", ops), next(iter(files), None)))
 
 
 @command("/docs OP...", Role.TRIAGE, "Write these AscendC operators' API pages.")
 async def docs(call: Call) -> None:
     if not call.command.words:
         raise Problem("Name at least one op, like `acosh`.")
-    await _start(call, call.subjects("docs", call.command.words))
+    await _start(call, dict.fromkeys(call.subjects("docs", call.command.words)))
 
 
 @command("/approve", Role.WRITE, "Let the jobs that await approval push.")
@@ -68,10 +68,10 @@ async def retry(call: Call) -> None:
         return await rerun_now(call)
     asked = [job for job in call.jobs if job.api and not job.errand and job.state != "refused"]
     latest = {job.api: job for job in reversed(asked) if job.api}
-    apis = [api for api, job in latest.items() if not job.active and job.state not in SETTLED]
-    if not apis:
+    failed = {a: j.source for a, j in latest.items() if not j.active and j.state not in SETTLED}
+    if not failed:
         raise Problem("No job here has ended badly.")
-    return await _start(call, apis)
+    return await _start(call, failed)
 
 
 @command("/cancel [OP...]", Role.TRIAGE, "Stop the jobs here, and stop watching the pull requests.")
@@ -95,12 +95,13 @@ async def sweep_now(call: Call) -> str:
     return f"The sweep is queued. It updates the tracking issue in `{repository}`."
 
 
-async def _start(call: Call, apis: Sequence[str], source: str | None = None) -> None:
+async def _start(call: Call, apis: Mapping[str, str | None]) -> None:
+    """Each comes with the file that a port was said to be in, if any."""
     _require_served(call)
     said, busy = call.command, []
     if not (await read_issue(said.issue)).open:
         raise Problem("This thread is closed.")
-    for api in apis:
+    for api, source in apis.items():
         label = f"compat:{api}" if api.startswith("at::") else api
         asked = Start(issue=said.issue, sender=said.sender, label=label, source=source)
         if not await control.start(f"{call.key}-{api}", asked, call.thread.role, by_command=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 from bot.errors import Problem
@@ -13,6 +14,7 @@ from handlers.labels import subject, subject_of
 from runners.protocol import BadName
 
 MOST_OPS = 20
+_TOO_MANY = f"One command takes at most {MOST_OPS} ops."
 
 
 class Thread(Record):
@@ -39,7 +41,7 @@ class Call:
 
     def subjects(self, kind: Kind, words: Sequence[str]) -> list[str]:
         if len(words) > MOST_OPS:
-            raise Problem(f"One command takes at most {MOST_OPS} ops.")
+            raise Problem(_TOO_MANY)
         try:
             return list(dict.fromkeys(subject(kind, word) for word in words))
         except BadName as error:
@@ -48,16 +50,28 @@ class Call:
     @property
     def jobs(self) -> list[Job]:
         """For the ops that it names, or else all."""
-        named = {
-            subject_of(f"{kind}:{word}") for kind in get_args(Kind) for word in self.command.words
-        }
-        return [job for job in self.thread.jobs if not self.apis or job.api in named - {None}]
+        return [job for job in self.thread.jobs if self._names(job.api)]
 
     @property
     def watches(self) -> list[Watch]:
         """As `jobs`, without those that have been merged or closed."""
         live = (watch for watch in self.thread.watches if watch.state in ("open", "stopped"))
-        return [watch for watch in live if not self.apis or watch.api in self.apis]
+        return [watch for watch in live if self._names(watch.api)]
+
+    def _names(self, api: str | None) -> bool:
+        return not self._named or api in self._named
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """`cat` is that op in every kind of job, and `port:cat` in one."""
+        words, named = self.command.words, set[str]()
+        prefixes = ("", *(f"{kind}:" for kind in get_args(Kind)))
+        if len(words) > MOST_OPS:
+            raise Problem(_TOO_MANY)
+        for word in words:
+            found = {api for prefix in prefixes if (api := subject_of(prefix + word))}
+            named |= found or set(self.subjects("compat", [word]))  # which refuses it
+        return named
 
 
 Handler = Callable[[Call], Awaitable[str | None]]

@@ -127,15 +127,17 @@ class Clone:
         shown = self.git("log", "-1", "--format=%H%x00%ae%x00%ce%x00%B", "FETCH_HEAD")
         return Commit(*shown.split("\0", 3))
 
-    def files(self, tree: str, paths: Sequence[str]) -> dict[str, bytes]:
-        """Those at or under these paths."""
-        rows = filter(None, self.git("ls-tree", "-rz", tree, "--", *paths).split("\0"))
-        fields = (row.split(maxsplit=3) for row in rows)
-        blobs = {path: sha for _, kind, sha, path in fields if kind == "blob"}
+    def files(self, tree: str, paths: Sequence[str], limit: int | None = None) -> dict[str, bytes]:
+        """Those at or under these paths. Past `limit` bytes in all, none is read."""
+        blobs = {path: sha for _, kind, sha, path in self._listed(tree, paths) if kind == "blob"}
         # A comparison fetches what it lacks at once; `cat-file` would ask for each file in turn.
         nothing = self.git("mktree")
         self._online("diff-tree", "-r", "--shortstat", nothing, tree, "--", *paths)
         asked = "".join(f"{sha}\n" for sha in blobs.values())
+        if limit is not None:
+            sizes = self.git("cat-file", "--batch-check=%(objectsize)", stdin=asked)
+            if sum(map(int, sizes.split())) > limit:
+                raise Problem(f"{self.remote.name} has more than {limit >> 20} MiB of sources.")
         stream, files = io.BytesIO(self.git.raw("cat-file", "--batch", stdin=asked)), {}
         for path in blobs:
             files[path] = stream.read(int(stream.readline().split()[2]))
@@ -144,10 +146,7 @@ class Clone:
 
     def paths(self, tree: str) -> list[str]:
         """Of its plain files, without links."""
-        rows = (
-            row.split(maxsplit=3) for row in self.git("ls-tree", "-rz", tree).split("\0") if row
-        )
-        return [path for mode, _, _, path in rows if mode.startswith("100")]
+        return [path for mode, _, _, path in self._listed(tree, ()) if mode.startswith("100")]
 
     def with_files(self, base: str, files: Mapping[str, str], replaced: str | None) -> str:
         """The tree of `base` with these files, and without the others in the folder `replaced`."""
@@ -180,6 +179,11 @@ class Clone:
     def push(self, commit: str, branch: str) -> None:
         """Never forced, so it cannot replace a commit that arrived since we looked."""
         self._online("push", "origin", f"{commit}:refs/heads/{branch}")
+
+    def _listed(self, tree: str, paths: Sequence[str]) -> list[list[str]]:
+        """Each entry's mode, kind, SHA and path."""
+        rows = self.git("ls-tree", "-rz", tree, "--", *paths).split("\0")
+        return [row.split(maxsplit=3) for row in rows if row]
 
     def _online(self, *arguments: str) -> str:
         try:

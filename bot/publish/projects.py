@@ -6,14 +6,9 @@ from pathlib import Path
 from bot.errors import Problem
 from bot.forge.ports import Remote, Revision
 from bot.publish.git import cloning
+from runners.opdoc.files import MAX_PROJECT_BYTES, MAX_PROJECT_FILES, files_in, is_read
 from runners.protocol import Sources
-from runners.protocol.docs import (
-    MAX_PROJECT_BYTES,
-    MAX_PROJECT_FILES,
-    BadProject,
-    files_in,
-    is_read,
-)
+from runners.protocol.docs import BadProject
 
 
 def project_at(
@@ -26,11 +21,9 @@ def project_at(
         paths = list(filter(is_read, clone.paths(commit)))
         if len(paths) > MAX_PROJECT_FILES:
             raise Problem(f"{remote.name} has more than {MAX_PROJECT_FILES} sources and tests.")
-        files = clone.files(commit, paths) if paths else {}
-        if sum(map(len, files.values())) > MAX_PROJECT_BYTES:
-            raise Problem(f"{remote.name} has more than {MAX_PROJECT_BYTES >> 20} MiB of sources.")
+        files = clone.files(commit, paths, MAX_PROJECT_BYTES) if paths else {}
         read = sorted(filter(is_read, changed))
-        earlier = clone.files(clone.fetch_ref(base).sha, read) if read else {}
+        earlier = clone.files(clone.fetch_ref(base).sha, read, MAX_PROJECT_BYTES) if read else {}
     return Sources(commit=commit, files=files), {path: earlier.get(path) for path in changed}
 
 

@@ -111,9 +111,8 @@ class LeaseStore:
         return self._change(where, state="offered", runner=None, attempts=leases.c.attempts - 1)
 
     def cancel(self, lease: str) -> None:
-        """With the second one of a port that had to be approved."""
         self._change(
-            leases.c.id.in_((lease, f"{lease}-approved")) & _OPEN, state="cancelled", job=None
+            _of(leases.c.id, lease) & _OPEN, state="cancelled", job=None, expires=time.time()
         )
 
     def standings(self) -> dict[str, Standing]:
@@ -136,7 +135,7 @@ class LeaseStore:
 
     def log(self, lease: str, after: int = 0) -> list[tuple[int, str]]:
         query = sa.select(log_lines.c.number, log_lines.c.text).where(
-            log_lines.c.lease == lease, log_lines.c.number > after
+            _of(log_lines.c.lease, lease), log_lines.c.number > after
         )
         with self._engine.begin() as db:
             return [
@@ -145,7 +144,7 @@ class LeaseStore:
 
     def prune(self, before: datetime.datetime) -> None:
         """Those that ended before then, with their results and logs."""
-        old = ~_OPEN & (leases.c.expires < before.timestamp())
+        old = ~_OPEN & (sa.func.coalesce(leases.c.expires, 0) < before.timestamp())
         with self._engine.begin() as db:
             db.execute(
                 log_lines.delete().where(log_lines.c.lease.in_(sa.select(leases.c.id).where(old)))
@@ -155,6 +154,15 @@ class LeaseStore:
     def _change(self, where: sa.ColumnElement[bool], **columns: object) -> bool:
         with self._engine.begin() as db:
             return bool(db.execute(leases.update().where(where).values(**columns)).rowcount)
+
+
+def approved(lease: str) -> str:
+    """The id of a port's second run, once its downgrade is approved."""
+    return f"{lease}-approved"
+
+
+def _of(column: sa.ColumnElement[str], lease: str) -> sa.ColumnElement[bool]:
+    return column.in_((lease, approved(lease)))
 
 
 def _held(runner: str, token: str) -> sa.ColumnElement[bool]:

@@ -78,6 +78,11 @@ def render(template: str, /, **context: object) -> str:
     return _environment.get_template(f"github/{template}").render(context)
 
 
+def size_of(text: str) -> int:
+    """In UTF-16 units, which is the most that GitHub could mean by characters."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
 def fit(write: Callable[[int], str]) -> str | None:
     """The fullest text within GitHub's limit. `write` clips each part to the room it is given.
 
@@ -85,8 +90,7 @@ def fit(write: Callable[[int], str]) -> str | None:
     """
     room = MAX_BODY
     while room >= 50:
-        # Count UTF-16 units, which is the most that GitHub could mean by characters.
-        size = len((text := write(room)).encode("utf-16-le")) // 2
+        size = size_of(text := write(room))
         if size <= MAX_BODY:
             return text
         room = min(room * 3 // 4, room * 2 * MAX_BODY // size)

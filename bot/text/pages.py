@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from bot.errors import Problem
 from bot.forge.ports import PullText
 from bot.jobs import Job
-from bot.text.markdown import MAX_BODY, block, fit, render
-from bot.text.pulls import job_marker
+from bot.text.markdown import MAX_BODY, block, render, size_of
+from bot.text.pulls import pull_body
 from runners.protocol.docs import Page
 
 CURRENT = "-"
@@ -24,7 +24,7 @@ def page_marker(subject: str, part: int) -> str:
 def page_comments(subject: str, pages: Sequence[Page]) -> list[str]:
     bodies: list[str] = []
     for piece in (piece for page in pages for piece in _pieces(page)):
-        if bodies and _size(bodies[-1]) + _size(piece) < _ROOM:
+        if bodies and size_of(bodies[-1]) + size_of(piece) < _ROOM:
             bodies[-1] += f"\n\n{piece}"
         else:
             bodies.append(piece)
@@ -38,9 +38,7 @@ def page_comments(subject: str, pages: Sequence[Page]) -> list[str]:
 
 
 def page_pull(job: Job, *, from_issue: bool) -> PullText:
-    context = {"job": job, "marker": job_marker(job), "from_issue": from_issue}
-    if not (body := fit(lambda room: render("page_pull.md.j2", room=room, **context))):
-        raise Problem("The runner's report is too long for a pull request.")
+    body = pull_body("page_pull.md.j2", job, from_issue=from_issue)
     return PullText(title=f"Document {job.op}", body=body)
 
 
@@ -52,13 +50,9 @@ def _pieces(page: Page) -> Iterator[str]:
         starts = range(0, len(line), _LONGEST_PIECE)
         for part in (line[start : start + _LONGEST_PIECE] for start in starts):
             short = len(held) + len(part) <= _LONGEST_PIECE
-            if not short and _size(block(held + part, "markdown")) > _ROOM - 1000:
+            if not short and size_of(block(held + part, "markdown")) > _ROOM - 1000:
                 yield block(held, "markdown")
                 held = ""
             held += part
     yield block(held, "markdown")
     yield render("page_notes.md.j2", page=page, room=2000).strip()
-
-
-def _size(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2

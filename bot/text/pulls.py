@@ -39,8 +39,14 @@ def titled_commit(subject: str, base: str, digest: str) -> str:
 
 def pull_text(job: Job, project: Project, *, from_issue: bool) -> PullText:
     marker = f"{job_marker(job)}\n<!-- opferry:ops {' '.join([*job.brought, job.api or ''])} -->"
-    context = {"job": job, "marker": marker, "checks": CHECKS, "from_issue": from_issue}
-    body = fit(lambda room: render(f"{project}_pull.md.j2", room=room, **context))
-    if body is None:
-        raise Problem("The runner's report is too long for a pull request.")
+    body = pull_body(
+        f"{project}_pull.md.j2", job, marker=marker, checks=CHECKS, from_issue=from_issue
+    )
     return PullText(title=title(job, project), body=body)
+
+
+def pull_body(template: str, job: Job, **context: object) -> str:
+    context = {"job": job, "marker": job_marker(job)} | context
+    if not (body := fit(lambda room: render(template, room=room, **context))):
+        raise Problem("The runner's report is too long for a pull request.")
+    return body

@@ -19,6 +19,7 @@ BURST = 100
 LONGEST_HOLD = 30
 BATCH = 25
 MOST_IN_FLIGHT = 100
+LONGEST_BACKLOG_HOLD = 5
 
 log = structlog.get_logger(__name__)
 
@@ -53,13 +54,18 @@ class Inbox:
                 stored.set_exception(failure) if failure else stored.set_result(None)
             self._arrived.set()
 
-    async def _make_way(self) -> None:
+    async def _make_way(self, deadline: float) -> None:
         """GitHub gives an answer ten seconds and never retries, while the work can wait."""
-        deadline = time.monotonic() + LONGEST_HOLD
         while len(self._recent) == BURST and time.monotonic() < min(deadline, self._recent[0] + 1):
             await asyncio.sleep(0.1)
-        # A backlog stays on disk, since DBOS would start a workflow for each of its issues at once.
-        while await DBOS.list_workflows_async(
+
+    async def _await_room(self) -> None:
+        """A backlog stays on disk, or DBOS would start a workflow for each of its issues at once.
+
+        Not for long: those in flight may all be waiting behind one pull request's rate limit.
+        """
+        deadline = time.monotonic() + LONGEST_BACKLOG_HOLD
+        while time.monotonic() < deadline and await DBOS.list_workflows_async(
             queue_name=QUEUE,
             status=["ENQUEUED", "PENDING"],
             offset=MOST_IN_FLIGHT,
@@ -77,8 +83,10 @@ class Inbox:
             self._arrived.clear()
             try:
                 while waiting := await asyncio.to_thread(self._store.waiting, BATCH):
-                    await self._make_way()
+                    await self._await_room()
+                    deadline = time.monotonic() + LONGEST_HOLD
                     for delivery in waiting:
+                        await self._make_way(deadline)
                         await enqueue(delivery)
                     await asyncio.to_thread(self._store.mark_dispatched, [d.id for d in waiting])
             except Exception:

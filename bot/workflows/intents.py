@@ -12,7 +12,7 @@ from bot.commands import obey
 from bot.errors import Problem
 from bot.forge.ports import Role
 from bot.jobs import Job
-from bot.workflows import control, docs
+from bot.workflows import control, pull_pages
 from bot.workflows.compat import read_issue
 from bot.workflows.context import current
 from bot.workflows.look import look_at
@@ -42,7 +42,7 @@ async def act_on(key: str, stored: dict[str, Any]) -> None:
             case Look():
                 await look_at(key, intent)
             case Revise():
-                await docs.refresh(key, intent.issue)
+                await pull_pages.refresh(key, intent.issue)
     except Problem as problem:
         log.error("delivery dropped", delivery=key, issue=str(intent.issue), reason=str(problem))
 

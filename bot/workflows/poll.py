@@ -77,9 +77,11 @@ async def _read_feeds(repository: str, at: datetime.datetime) -> None:
     context, feeds = current(), watching().feeds
     feed = await asyncio.to_thread(context.watches.feed, repository, at)
     comments = await feeds.comments(repository, feed.comments - OVERLAP)
+    # A quiet feed goes on listing its last comments, after the record of obeying them is pruned.
+    oldest = max(feed.began, at - datetime.timedelta(days=context.settings.keep_days - 1))
     for comment, by, where, on_pull, updated_at in comments:
         # The feed has only the present text, and an edit is no command.
-        if comment.created_at == updated_at >= feed.began:
+        if comment.created_at == updated_at >= oldest:
             commands = await asyncio.to_thread(commands_of, comment, by, where, on_pull=on_pull)
             await context.accept(f"comment-{comment.id}", commands)
     threads = await feeds.threads(repository, feed.threads)

@@ -7,6 +7,7 @@ from dbos import DBOS
 from bot import decisions
 from bot.errors import Problem
 from bot.jobs import Job
+from bot.store.leases import approved
 from bot.text.ports import port_pull
 from bot.workflows.context import current
 from bot.workflows.propose import Files, propose
@@ -31,8 +32,8 @@ async def _carry(job: Job) -> None:
     approved_by = None
     if report.pending and not report.blockers and report.evidence["emulation"] == "passed":
         approved_by = await decided(job, patience)
-        approved = tuple(downgrade.id for downgrade in report.pending)
-        again = {"id": f"{job.id}-approved", "approved": approved, "edits": report.edits}
+        accepted = tuple(downgrade.id for downgrade in report.pending)
+        again = {"id": approved(job.id), "approved": accepted, "edits": report.edits}
         job, report = await _ported(job, asked.model_copy(update=again))
     if not report.succeeded:
         raise Ended(

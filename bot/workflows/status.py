@@ -53,8 +53,8 @@ async def announce(issue: Issue) -> None:
         log.warning("no status comment", issue=str(issue), reason=str(problem))
 
 
-async def say(thread: Issue, body: str) -> None:
-    """Inside a step. A locked thread is no reason to stop."""
+async def say(thread: Issue, body: str) -> bool:
+    """Inside a step. Returns whether it was taken, since a locked thread is no reason to stop."""
     context = current()
     try:
         async with context.lock(f"comment {thread}"):
@@ -63,6 +63,8 @@ async def say(thread: Issue, body: str) -> None:
         raise
     except Problem as problem:
         log.warning("no comment", issue=str(thread), reason=str(problem))
+        return False
+    return True
 
 
 reply = step("reply")(say)

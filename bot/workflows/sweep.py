@@ -50,7 +50,9 @@ async def schedule(settings: Settings) -> None:
     await DBOS.apply_schedules_async(
         [{"schedule_name": SCHEDULE, "workflow_fn": sweep, "schedule": cron, "queue_name": QUEUE}]
     )
-    # Whoever turns it on should not wait a day to see it work. The id makes this happen once.
+    if (await asyncio.to_thread(current().sweeps.recall, repository)).ended_at:
+        return
+    # Whoever turns it on should not wait a day to see it work. The id makes replicas share one.
     with SetWorkflowID(f"first-sweep-{repository.lower()}"):
         await DBOS.enqueue_workflow_async(QUEUE, sweep, now(), None)
 

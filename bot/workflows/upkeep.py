@@ -5,6 +5,7 @@ import datetime
 import shutil
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from bot.workflows.steps import step
 
 QUEUE = SCHEDULE = "upkeep"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED"]
+ACTIVE = ["ENQUEUED", "PENDING"]
 DAY = datetime.timedelta(days=1)
 BATCH = 500
 
@@ -37,8 +39,8 @@ async def schedule() -> None:
 @DBOS.workflow(name="upkeep", max_recovery_attempts=None)
 async def upkeep(_due: datetime.datetime, _context: Any) -> None:
     try:
-        await _prune()
         await _redeliver()
+        await _prune()
     except Problem as problem:
         log.error("upkeep dropped", reason=str(problem))
 
@@ -66,15 +68,16 @@ async def _prune() -> None:
 
 
 async def _forget(before: datetime.datetime, names: list[str] | None) -> None:
-    while old := await DBOS.list_workflows_async(
-        status=ENDED,
-        completed_before=before.isoformat(),
-        name=names,
-        limit=BATCH,
-        load_input=False,
-        load_output=False,
+    """But for those whose parent has not ended, which would wait for them for ever on a replay."""
+    listed = partial(DBOS.list_workflows_async, load_input=False, load_output=False)
+    active, kept = {workflow.workflow_id for workflow in await listed(status=ACTIVE)}, 0
+    while old := await listed(
+        status=ENDED, completed_before=before.isoformat(), name=names, limit=BATCH, offset=kept
     ):
-        await DBOS.delete_workflows_async([workflow.workflow_id for workflow in old])
+        spent = [each.workflow_id for each in old if each.parent_workflow_id not in active]
+        kept += len(old) - len(spent)
+        if spent:
+            await DBOS.delete_workflows_async(spent)
 
 
 def _remove_abandoned_clones() -> None:

@@ -15,6 +15,9 @@ from typing import Any
 
 from filelock import FileLock
 
+_OURS = re.compile(r"(?:\w+-)?[0-9a-f]{24}")
+"""An entry's name: a digest, perhaps after an op's name."""
+
 
 def digest(*parts: str | bytes) -> str:
     hashed = hashlib.sha256()
@@ -61,12 +64,12 @@ class Cache:
         return folder
 
     def prune(self, days: float) -> None:
-        """Remove what has not been used for so long. Only a digest's name can be one of ours."""
+        """Remove what has not been used for so long."""
         cutoff = time.time() - days * 86400
         for entry in self.root.glob("*/*"):
             mark = entry / ".done" if (entry / ".done").exists() else entry
             with suppress(OSError):  # another job has just removed it, or is using it
-                if re.fullmatch("[0-9a-f]{24}", entry.name) and mark.stat().st_mtime < cutoff:
+                if _OURS.fullmatch(entry.name) and mark.stat().st_mtime < cutoff:
                     with FileLock(entry.with_suffix(".lock"), timeout=0):
                         _remove(entry, mark)
                     entry.with_suffix(".lock").unlink(missing_ok=True)

@@ -8,10 +8,8 @@ from pathlib import PurePosixPath
 
 from runners.ascend.source.code import Code
 from runners.ascend.source.functions import Function, functions_of
-from runners.protocol.docs import (
-    CODE,
-    BadProject,
-)
+from runners.opdoc.files import CODE
+from runners.protocol.docs import BadProject
 
 Definition = tuple[Code, Function]
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')

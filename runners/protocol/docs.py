@@ -1,8 +1,6 @@
 """Operator pages. Stored and sent as JSON, so a new field needs a default."""
 
-import os
 import re
-from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
@@ -10,21 +8,6 @@ from pydantic import AfterValidator, ConfigDict, Field
 from runners.protocol.models import PROTOCOL_VERSION, Message, RelativePath, Sources
 from runners.protocol.names import MAX_NAME_LENGTH, BadName
 
-MAX_PROJECT_BYTES = 64 * 2**20
-MAX_PROJECT_FILES = 10_000
-CODE = (".cpp", ".cc", ".cxx", ".h", ".hpp", ".asc")
-UNREAD = frozenset(
-    {
-        "op_kernel",
-        "third_party",
-        "third-party",
-        "3rdparty",
-        "build",
-        "node_modules",
-        "site-packages",
-    }
-)
-"""Folders of device code and of other people's code."""
 _NAME = re.compile(r"(?:torch\.ops\.)?(?:\w+(?:\.|::))?([a-z_]\w*)(?:\(\))?", re.ASCII)
 
 ItemState = Literal["passed", "todo", "failed"]
@@ -38,34 +21,8 @@ def custom_op(text: str) -> str:
     return match[1]
 
 
-def is_read(path: str) -> bool:
-    """Whether a page can depend on this file of a project."""
-    file = PurePosixPath(path.lower())
-    if any(part in UNREAD or part.startswith(".") for part in file.parts):
-        return False
-    test = file.suffix == ".py" and ("test" in file.stem or file.name == "__init__.py")
-    page = file.name == "readme.md" and "ops" in file.parts
-    return test or page or file.suffix in CODE or file.name == "design.md"
-
-
 class BadProject(Exception):
     """The message says why there can be no page."""
-
-
-def files_in(root: Path) -> dict[str, bytes]:
-    """Those that a page can depend on. Links are not followed."""
-    files, size = dict[str, bytes](), 0
-    for folder, folders, names in os.walk(root):
-        folders[:] = [f for f in folders if f.lower() not in UNREAD and not f.startswith(".")]
-        for file in (Path(folder, name) for name in names):
-            path = file.relative_to(root).as_posix()
-            if is_read(path) and file.is_file() and not file.is_symlink():
-                size += file.stat().st_size
-                if size > MAX_PROJECT_BYTES or len(files) >= MAX_PROJECT_FILES:
-                    limits = f"{MAX_PROJECT_FILES} sources or {MAX_PROJECT_BYTES >> 20} MiB of them"
-                    raise BadProject(f"{root} has more than {limits}; name the project's folder")
-                files[path] = file.read_bytes()
-    return files
 
 
 class DocsJob(Message):

@@ -5,12 +5,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from tests.support.bursts import burst, deliveries, killed_mid_burst
 from tests.support.processes import OPFERRY, Server, environment
 
 COUNT = 5000
+TURNS = 5
+"""For the two whose burst lasts only seconds."""
 TARGETS = {"simple": 5, "bare": 0.3}
 
 
@@ -61,14 +64,17 @@ def main():
     requests = deliveries(COUNT)
     print(f"{COUNT} deliveries of {len(requests[0][1])} bytes")
     with tempfile.TemporaryDirectory(prefix="opferry-bench-") as name:
-        folder, rates = Path(name), {}
-        for kind in TARGETS:
-            with baseline(kind, folder) as port:
-                rates[kind] = measure(kind, port, requests)
-        with ours(folder / "idle") as server:
-            rate = measure("opferry", server.port, requests)
+        folder, rates = Path(name), defaultdict(list)
+        with baseline("simple", folder) as port:
+            rates["simple"].append(measure("simple", port, requests))
+        for turn in range(TURNS):
+            with baseline("bare", folder) as port:
+                rates["bare"].append(measure("bare", port, requests))
+            with ours(folder / f"idle-{turn}") as server:
+                rates["opferry"].append(measure("opferry", server.port, requests))
         for kind, target in TARGETS.items():
-            print(f"opferry / {kind}: {rate / rates[kind]:.2f}× (target {target}×)")
+            ratio = statistics.median(rates["opferry"]) / statistics.median(rates[kind])
+            print(f"opferry / {kind}: {ratio:.2f}× (target {target}×)")
         with ours(folder / "busy") as server, building(folder):
             measure("opferry, while a build runs", server.port, requests)
         with ours(folder / "killed") as server:

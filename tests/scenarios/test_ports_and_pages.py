@@ -116,12 +116,24 @@ def test_cancelling_a_port_stops_its_runner(world):
     issue = labelled(world, "port:gather")
     world.script.started("gather")
 
-    world.bot.hears(issue.comment("/cancel gather", "triager"))
+    world.bot.hears(issue.comment("/cancel Port:gather", "triager"))
 
     world.says(issue, "`port:gather`: cancelled")
     assert world.rows(
         "opferry", "state FROM leases WHERE id = ?", world.bot.jobs(issue)[0]["id"]
     ) == [("cancelled",)]
+
+
+def test_a_retried_port_keeps_the_file_that_was_named(world):
+    world.script.write("sort", report={"blockers": [BLOCKER]})
+    issue = world.tracker.open_issue()
+    world.bot.hears(issue.comment("/port sort Sort.cu", "triager"))
+    world.says(issue, "`port:sort`: blocked")
+
+    world.bot.hears(issue.comment("/retry", "triager"))
+
+    until(lambda: world.script.starts("sort")[1:])
+    assert world.script.starts("sort")[1]["assignment"]["job"]["source"] == "Sort.cu"
 
 
 def test_a_page_is_posted_whole_and_proposed(world):

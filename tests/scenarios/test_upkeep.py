@@ -1,12 +1,18 @@
 """Bursts, downtime, a full disk, and age."""
 
 import contextlib
+import datetime
 import os
 import resource
 import sqlite3
 import time
 
+from bot.jobs import now
+from bot.store.database import open_database
+from bot.store.leases import LeaseStore
+from bot.store.watches import WatchStore
 from runners.compat.cache import Cache, digest
+from runners.protocol.port import PortJob
 from tests.support.bursts import deliveries, killed_mid_burst
 from tests.support.processes import PATIENCE, Server, until
 from tests.support.world import staged
@@ -32,16 +38,7 @@ def test_after_downtime_the_missed_deliveries_are_asked_for_and_old_records_go(t
         clone = tmp_path / "opferry-git-left"
         clone.mkdir()
         os.utime(clone, (0, 0))
-        for name, ageing in (
-            (
-                "opferry",
-                "UPDATE deliveries SET received_at = '2001-01-01'; UPDATE leases SET expires = 1",
-            ),
-            ("workflows", "UPDATE workflow_status SET completed_at = 1 WHERE completed_at"),
-        ):
-            file = world.bot.settings["data_dir"] / f"live/serve/{name}.sqlite"
-            with contextlib.closing(sqlite3.connect(file)) as connection:
-                connection.executescript(ageing)
+        age(world)
 
         world.bot.start(TMPDIR=str(tmp_path))
 
@@ -57,6 +54,64 @@ def test_after_downtime_the_missed_deliveries_are_asked_for_and_old_records_go(t
         assert world.rows("workflows", "* FROM workflow_status WHERE workflow_uuid = ?", job) == []
         assert not clone.exists()
         assert world.bot.request("GET", f"/jobs/{job}")[0] == 200, "the job's own record stays"
+
+
+def age(world):
+    changes = {
+        "opferry": "UPDATE deliveries SET received_at = '2001-01-01'; UPDATE leases SET expires = 1",
+        "workflows": "UPDATE workflow_status SET completed_at = 1 WHERE completed_at",
+    }
+    for name, change in changes.items():
+        file = world.bot.settings["data_dir"] / f"live/serve/{name}.sqlite"
+        with contextlib.closing(sqlite3.connect(file, timeout=30)) as connection:
+            connection.executescript(change)
+
+
+def test_a_job_that_waits_longer_than_records_are_kept_still_resumes(tmp_path):
+    with staged(tmp_path, upkeep_schedule="* * * * * *", require_approval=True) as world:
+        world.bot.start()
+        issue = world.ask_for("sin")
+        world.says(issue, "awaiting approval")
+        age(world)
+        until(lambda: not world.rows("workflows", "* FROM workflow_status WHERE name LIKE 'act%'"))
+        world.bot.kill()
+
+        world.bot.start().hears(issue.comment("/approve", "maintainer"))
+
+        world.bot.reaches(issue, "published")
+        assert len(world.script.starts("sin")) == 1
+
+
+def test_a_command_older_than_the_records_is_not_obeyed_again(tmp_path):
+    with staged(tmp_path, watch_schedule="* * * * * *") as world:
+        world.bot.start().kill()
+        file = world.bot.settings["data_dir"] / "live/serve/opferry.sqlite"
+        long_ago, watches = now() - datetime.timedelta(days=40), WatchStore(open_database(file))
+        feed = watches.feed("team/ops", now())
+        watches.keep_feed("team/ops", feed.model_copy(update=dict.fromkeys(dict(feed), long_ago)))
+        old, recent = world.tracker.open_issue(), world.tracker.open_issue()
+        for issue, days in ((old, 35), (recent, 20)):
+            issue.comment("/help", "triager")
+            issue.comments[0].created_at = f"{now() - datetime.timedelta(days=days):%FT%TZ}"
+
+        world.bot.start()
+
+        world.tells(recent, "/compat")
+        world.settle()
+        assert world.replies(old) == []
+
+
+def test_an_offer_that_no_runner_took_is_pruned_once_cancelled(tmp_path):
+    leases = LeaseStore(open_database(tmp_path / "opferry.sqlite"))
+    for name in ("waiting", "cancelled"):
+        leases.offer(PortJob(id=name, ops=("cat",)), ["port"])
+    leases.cancel("cancelled")
+
+    leases.prune(now() - datetime.timedelta(days=1))
+    assert leases.outcome("cancelled") == ("cancelled", None)
+    leases.prune(now())
+
+    assert (leases.outcome("waiting"), leases.outcome("cancelled")) == (("offered", None), None)
 
 
 def test_a_full_disk_is_named_and_loses_nothing_that_was_acknowledged(own_world):
@@ -86,7 +141,7 @@ def test_a_full_disk_is_named_and_loses_nothing_that_was_acknowledged(own_world)
 
 def test_the_cache_drops_what_no_job_has_used_and_nothing_of_others(tmp_path):
     cache, long_ago = Cache(tmp_path), (time.time() - 31 * 86400,) * 2
-    used, unused = (cache.folder("kind", digest(name), lambda _: None) for name in "ab")
+    used, unused = (cache.folder("kind", f"abs-{digest(name)}", lambda _: None) for name in "ab")
     cache.remember("notes", digest("c"), 1)
     (tmp_path / "kind/someone's").touch()
     for path in tmp_path.rglob("*"):

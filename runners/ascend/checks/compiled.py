@@ -12,6 +12,7 @@ from runners.ascend.source.code import Code
 from runners.protocol.port import Finding
 
 _DIAGNOSTIC = re.compile(r"(?m)^(?:(\S+?):(\d+):\d+: )?(?:fatal )?(error|note): (.*)")
+_HOST_CALL = re.compile(r"(?:reference|call) to __host__ function")
 _METADATA = re.compile(r"(?m)^(!\d+) = (?:distinct )?!DI(\w+)\((.*)")
 _SHARED = re.compile(r"(?m)^(@\S+) = [^\n]*addrspace\(3\) global ((?:\[\d+ x )*)(\w*)")
 _BYTES = {"i16": 2, "i32": 4, "float": 4, "i64": 8, "double": 8, "ptr": 8}
@@ -56,6 +57,8 @@ def errors_in(output: str, sources: Mapping[str, Code], unit: str) -> list[Findi
     """Each error, at the first place on its way that is the port's own."""
     errors: list[tuple[str, list[tuple[Code, int]]]] = []
     for file, line, level, message in _DIAGNOSTIC.findall(output):
+        if errors and (call := _HOST_CALL.search(message)) and call[0] not in errors[-1][0]:
+            errors[-1] = f"{errors[-1][0]}: {call[0]}", errors[-1][1]
         errors += [(message, [])] * (level == "error" and "too many errors" not in message)
         if errors and (code := _source(file, sources)):
             errors[-1][1].append((code, code.origin(int(line))))
@@ -73,7 +76,7 @@ def _rule(message: str) -> str:
         return "atomic"
     if "has no double" in message:
         return "double"
-    return "host-call" if "reference to __host__" in message else "compile"
+    return "host-call" if _HOST_CALL.search(message) else "compile"
 
 
 def _source(file: str, sources: Mapping[str, Code]) -> Code | None:

@@ -23,6 +23,9 @@ MOST_BLOCKS = (65535, 65535, 3)
 DERIVED_UP_TO = 20_000
 SAMPLE_UP_TO = 160
 LONG_LIST = 131
+LARGE = 9_000
+"""Elements. OpInfo's inputs seldom fill one block, or take a grid-stride loop round twice."""
+MOST_LARGE = 60
 UNDISPATCHED = "not implemented for '"
 OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
 
@@ -123,6 +126,31 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         yield Case(form, others["out"], case.args, kwargs, like)
 
 
+def enlarged(case: Case) -> Iterator[Case]:
+    """The same call with each row repeated, which keeps sorted data sorted. Repeated indices would
+    make a race, and the shared loops of pointwise ops have large cases of their own."""
+    tensors = case.tensors
+    most = max((tensor.numel() for tensor in tensors if tensor.dim()), default=0)
+    floats = all(tensor.dtype == torch.float32 for tensor in tensors)
+    if not (floats and 1 < most < LARGE) or torch.Tag.pointwise in _op("aten", case.overload).tags:
+        return
+    rows = len(next(tensor for tensor in tensors if tensor.numel() == most))
+
+    def grown(tensor: Any) -> Any:
+        if tensor.shape[:1] != (rows,):
+            return tensor
+        # Sixteenths add up exactly, in whatever order.
+        return (tensor * 16).ceil().div(16).repeat_interleave(LARGE // most + 1, dim=0)
+
+    large = tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))
+    yield Case("large", case.overload, *large)
+    yield Case(
+        "large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, _strided, large)
+    )
+    unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), large)
+    yield Case("large, unaligned", case.overload, *unaligned)
+
+
 def reference(case: Case, *, exact: bool = False) -> tuple[list[Any], list[Any]]:
     """The CPU's results, and what it leaves in every storage.
 
@@ -164,7 +192,9 @@ class Harness:
             try:
                 answer = self.judge(case, range(len(ORDERS)))
                 if answer is not None and case.size <= DERIVED_UP_TO:
-                    for more, current in enumerate(derived(case, self.plan["forms"], answer, turn)):
+                    others = [*derived(case, self.plan["forms"], answer, turn)]
+                    others += enlarged(case) if self.counts["large"] < MOST_LARGE else ()
+                    for more, current in enumerate(others):
                         self.judge(current, [(turn + more) % len(ORDERS)])
             except Mismatch as mismatch:
                 return f"{current}: {' '.join(str(mismatch).split())[:500]}"
@@ -195,14 +225,14 @@ class Harness:
                 return None
             reached |= self.take_stock()
             got = tree_leaves(results), [] if case.form == "out" else storages
-            if fault := _difference(got, answer) if answer else "the CPU lacks this dtype":
+            if not answer or (fault := _difference(got, answer)):
                 # CUDA accumulates half precision in float, where the CPU may round at each step.
                 exact = _exact(case, answer)
                 if not (answer or exact[0]):
                     self.unjudged.add(case.dtype)
                     return None
-                if _difference(got, exact):
-                    raise Mismatch(f"in {ORDERS[order]} order, {fault}")
+                if inexact := _difference(got, exact):
+                    raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
                 form = "against float64"
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
@@ -302,7 +332,7 @@ def _difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> s
         for got, want in zip(gotten, wanted, strict=False):
             if isinstance(got, torch.Tensor):
                 got = got.cpu()
-                if got.dtype == want.dtype and got.shape == want.shape and _same_bits(got, want):
+                if got.dtype == want.dtype and torch.equal(_bits(got), _bits(want)):
                     continue
             try:
                 torch.testing.assert_close(got, want, equal_nan=True)
@@ -311,9 +341,10 @@ def _difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> s
     return None
 
 
-def _same_bits(got: Any, wanted: Any) -> bool:
-    bits = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}[got.itemsize]
-    return bool(torch.equal(got.view(bits), wanted.view(bits)))
+def _bits(tensor: Any) -> Any:
+    return tensor.view(
+        {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}[tensor.itemsize]
+    )
 
 
 def _places(tensor: Any) -> Any:
@@ -355,7 +386,7 @@ def _encoded(value: Any) -> Any:
         # The gaps between the elements were never written.
         clean = torch.zeros_like(flat)
         places = _places(value)
-        clean[places] = flat[places]
+        _bits(clean)[places] = _bits(flat)[places]  # not every dtype can be indexed
         return {
             "dtype": str(value.dtype).removeprefix("torch."),
             **layout,

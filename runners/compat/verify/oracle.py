@@ -79,9 +79,10 @@ class Oracle:
 
     def large_trials(self, op: Op) -> Iterator[Trial]:
         """OpInfo's large cases. Asking libtorch again is as quick as reading its answers."""
-        with (self._folder(op) / "large.pickle").open("rb") as file:
+        folder = self._folder(op)
+        with (folder / "large.pickle").open("rb") as file:
             while file.peek():
-                cases = [_BlobUnpickler(file, self._cache).load()]
+                cases = [_BlobUnpickler(file, folder).load()]
                 yield from _with_one_answer(op, cases, self.ask(op, cases, "opinfo"))
 
     def fresh_trials(self, op: Op, seed: int) -> list[Trial]:
@@ -102,7 +103,7 @@ class Oracle:
             for overload, draft in opinfo_drafts(op):
                 case = first_case(overload, draft)
                 if case.large:
-                    _BlobPickler(file, self._cache).dump(case)
+                    _BlobPickler(file, self._cache, folder).dump(case)
                 else:
                     small.append((overload, draft))
         draws = Draws("seeded")
@@ -164,22 +165,24 @@ def _case_source() -> str:
 class _BlobPickler(pickle.Pickler):
     """Keeps large storages by their content: OpInfo gives most ops the same ones."""
 
-    def __init__(self, file: BinaryIO, cache: Cache) -> None:
+    def __init__(self, file: BinaryIO, cache: Cache, folder: Path) -> None:
         super().__init__(file)
-        self._cache = cache
+        self._cache, self._folder = cache, folder
 
     def persistent_id(self, obj: object) -> str | None:
         if not isinstance(obj, bytes) or len(obj) < LARGE_BYTES:
             return None
         key = digest(obj)
-        self._cache.folder("blobs", key, lambda folder: (folder / "data").write_bytes(obj))
+        blob = self._cache.folder("blobs", key, lambda folder: (folder / "data").write_bytes(obj))
+        if not (self._folder / key).exists():
+            os.link(blob / "data", self._folder / key)  # so that it outlives the blob's pruning
         return key
 
 
 class _BlobUnpickler(pickle.Unpickler):
-    def __init__(self, file: BinaryIO, cache: Cache) -> None:
+    def __init__(self, file: BinaryIO, folder: Path) -> None:
         super().__init__(file)
-        self._cache = cache
+        self._folder = folder
 
     def persistent_load(self, pid: str) -> bytes:
-        return (self._cache.root / "blobs" / pid / "data").read_bytes()
+        return (self._folder / pid).read_bytes()

@@ -73,7 +73,7 @@ struct Call {
   Kernel kernel;
 
   template <typename... Arguments>
-  void operator()(const Arguments&... arguments) {
+  void operator()(Arguments... arguments) {
     auto thread = [&] { kernel(arguments...); };
     grid.run([](void* context) { (*static_cast<decltype(thread)*>(context))(); }, &thread);
   }

@@ -54,11 +54,8 @@ def test_the_agent_gets_what_rules_cannot_do_and_meets_the_same_judge(pytorch, t
         return port(tmp_path, tree, "roll", **settings)[1]
 
     (blocker,) = port(tmp_path, tree, "roll")[1]["blockers"]
-    assert (blocker["rule"], blocker["file"].endswith("Transformations.cu"), blocker["line"]) == (
-        "ptx",
-        True,
-        101,
-    )
+    lines = (tree / blocker["file"]).read_text().split("\n")
+    assert (blocker["rule"], 'asm("")' in lines[blocker["line"] - 1]) == ("ptx", True)
 
     mended = agent('s/ asm("");//')
     assert (mended["status"], mended["author"]) == (MIGRATED, "agent (sh)")
