@@ -22,9 +22,8 @@ def checklist(text: str, facts: Facts, agreed: Agreed) -> dict[str, ItemState]:
     part, arguments = {**dict.fromkeys(SECTIONS, ""), **sections_of(text)}, facts.arguments
     names = {argument.name for argument in arguments}
     lines = {name: line for line, name in re.findall(r"(?m)^(- \*\*(\w+)\*\*.*)", part["参数说明"])}
-    demands = (
-        line for check in (*facts.checks, *facts.tiling) for line in constraints(check, names)
-    )
+    demands = [line for check in facts.checks for line in constraints(check, names)]
+    demands += (line for some in facts.tiling.values() for c in some for line in constraints(c, ()))
     signatures = (
         f".{s.full_name}({s.parameters}) → {s.returns}" for s in facts.op.schemas.values()
     )

@@ -9,7 +9,8 @@ from tree_sitter import Node
 from runners.ascend.source.code import Code, Span
 from runners.ascend.source.functions import Function, functions_of
 from runners.opdoc.conditions import Comparison, Condition, Test, condition_of, joined
-from runners.opdoc.project import Definition, Project
+from runners.opdoc.project import Project
+from runners.opdoc.registry import compiled_under
 from runners.opdoc.scope import Scope
 
 _MUST_HOLD = re.compile(
@@ -18,6 +19,9 @@ _MUST_HOLD = re.compile(
 )
 _MUST_NOT_HOLD = re.compile(r"OPS?_(?:TILING_)?CHECK(?:_IF)?|OPS?_ERR_IF|OPS?_LOG_?E_IF")
 """CANN's take the condition of failure."""
+_GOES_ON = re.compile(r"true|continue|break|[\w:]*SUCCESS")
+"""Where this is a macro's last argument, its condition is no failure."""
+_ANY_CHECK = re.compile(r"CHECK|ASSERT|_IF\b|AT_ERROR|\bthrow\b")
 _COMPARES = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 _NOT_HELPERS = re.compile(
     r"[A-Z0-9_]+|static_cast|reinterpret_cast|sizeof|if|for|while|switch|return"
@@ -35,9 +39,12 @@ class Check:
 @dataclass
 class Reading:
     checks: list[Check] = field(default_factory=list)
-    functions: list[Definition] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
+    """Of the function and of each helper that it calls."""
     aclnn: list[str] = field(default_factory=list)
     """The CANN operators that it calls."""
+    passed: set[str] = field(default_factory=set)
+    """What it gives them."""
 
 
 def read_checks(project: Project, scope: Scope, also: list[str]) -> Reading:
@@ -48,11 +55,26 @@ def read_checks(project: Project, scope: Scope, also: list[str]) -> Reading:
     return reading
 
 
-def checks_in(code: Code, skipped: list[Function]) -> list[Check]:
-    """Of every function in a file that CANN calls by itself, such as one for tiling."""
-    functions = (f for f in functions_of(code) if f.body and f.name and f not in skipped)
-    scopes = (Scope(code, function, []) for function in functions)
-    return list(dict.fromkeys(check for scope in scopes for _, check in _own_checks(scope)))
+def checks_in(code: Code, skipped: list[Function]) -> dict[str, list[Check]]:
+    """By function, for a file that CANN calls by itself, such as one for tiling."""
+    found: dict[str, list[Check]] = {}
+    for function in functions_of(code):
+        if function.body and function.name and function not in skipped:
+            checking = _ANY_CHECK.search(code.bare, *function.span)
+            if checking and not _is_a_question(code, function):
+                checks = (check for _, check in _own_checks(Scope(code, function, [])))
+                found.setdefault(function.name, []).extend(checks)
+    return found
+
+
+def _is_a_question(code: Code, function: Function) -> bool:
+    """Whether `false` is one of its answers, and not a failure that its callers test for."""
+    if not re.search(r"\bbool\b", code.bare[function.span.start : function.name_at]):
+        return False
+    name = re.escape(function.name)
+    return not re.search(
+        rf"(?:CHECK|_IF)\w*\s*\(+\s*!\s*{name}\b|CHECK_RET\(\s*{name}\b", code.bare
+    )
 
 
 def _read(
@@ -64,26 +86,39 @@ def _read(
     callers: list[Function],
 ) -> None:
     code, callers = scope.code, [*callers, scope.function]
-    reading.functions.append((code, scope.function))
-    own = dict(_own_checks(scope))
+    reading.scopes.append(scope)
+    own, lambdas = dict(_own_checks(scope)), _lambdas(scope)
     for node in scope.inside("call_expression", "throw_statement"):
+        if any(f.span.start <= node.start_byte < f.span.end for f in lambdas.values()):
+            continue  # read where it is called
         if check := own.get(node.start_byte):
             reading.checks.append(Check(check.condition, (*guards, *check.guards), check.message))
         name, arguments = _call(code, node)
         if name.startswith("EXEC_NPU_CMD") and arguments:
             reading.aclnn.append(code.bare[slice(*arguments[0])])
+            reading.passed |= {scope.words(span) for span in arguments[1:]}
         if not name or _NOT_HELPERS.fullmatch(name) or len(callers) > _DEEPEST:
             continue
         places = dict.fromkeys([*project.near(code.path), *also])
-        found = [d for d in project.functions(name, places) if d[1].body and d[1] not in callers]
+        found = [(code, lambdas[name])] if name in lambdas else project.functions(name, places)
         fitting = [
-            d
-            for d in found
-            if d[1].parameters and d[1].parameters.named_child_count >= len(arguments)
+            (home, helper)
+            for home, helper in found
+            if helper.body and helper not in callers and _spare(helper, arguments) >= 0
         ]
         for home, helper in sorted(fitting, key=lambda d: _spare(d[1], arguments))[:1]:
-            inner = Scope(home, helper, [scope.words(span) for span in arguments])
+            given = [scope.words(span) for span in arguments]
+            inner = Scope(home, helper, given, scope if name in lambdas else None)
             _read(project, inner, (*guards, *_guards(scope, node)), reading, also, callers)
+
+
+def _lambdas(scope: Scope) -> dict[str, Function]:
+    """Those that it keeps in variables."""
+    starts = {
+        n.start_byte: name for name, n in scope.values.items() if n.type == "lambda_expression"
+    }
+    found = functions_of(scope.code) if starts else ()
+    return {starts[f.span.start]: f for f in found if f.span.start in starts}
 
 
 def _spare(function: Function, arguments: list[Span]) -> int:
@@ -109,6 +144,8 @@ def _own_checks(scope: Scope) -> Iterator[tuple[int, Check]]:
             condition = Test("false")
         elif compares and len(arguments) == 2:
             condition = Comparison(scope.words(arguments[0]), compares, scope.words(arguments[1]))
+        elif arguments[2:] and _MUST_NOT_HOLD.fullmatch(name) and _goes_on(code, arguments[-1]):
+            continue
         elif arguments and (_MUST_HOLD.fullmatch(name) or _MUST_NOT_HOLD.fullmatch(name)):
             condition = condition_of(scope.words(arguments[0]))
             condition = condition if _MUST_HOLD.fullmatch(name) else ~condition
@@ -126,8 +163,16 @@ def _own_checks(scope: Scope) -> Iterator[tuple[int, Check]]:
         yield node.start_byte, Check(condition, tuple(guards), message.removesuffix("\\n").strip())
 
 
+def _goes_on(code: Code, action: Span) -> bool:
+    return bool(_GOES_ON.fullmatch(code.bare[slice(*action)].strip()))
+
+
 def _guards(scope: Scope, node: Node) -> list[Condition]:
     """What must be so for a node to run, outermost first."""
+    always = compiled_under(scope.code, scope.function.name_at)
+    built = [
+        condition_of(c) for c in compiled_under(scope.code, node.start_byte) if c not in always
+    ]
     guards: list[Condition] = []
     while (parent := node.parent) and node != scope.function.body:
         test = parent.child_by_field_name("condition")
@@ -144,7 +189,7 @@ def _guards(scope: Scope, node: Node) -> list[Condition]:
         elif parent.type == "catch_clause":
             return []
         node = parent
-    return guards[::-1]
+    return [*built, *guards[::-1]]
 
 
 def _returns_if(scope: Scope, node: Node) -> Condition | None:

@@ -1,5 +1,6 @@
 """A C++ condition with its negations moved inwards."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from tree_sitter import Node
 from runners.ascend.source.code import Code
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_ARITHMETIC = ("+", "-", "*", "/", "%", "<<", ">>")
+"""The operators that bind more tightly than a comparison."""
 _LONGEST = 4000
 
 
@@ -20,7 +23,7 @@ class Test:
         return Test(self.text, not self.holds)
 
     def __str__(self) -> str:
-        simple = self.text.count(" ") == 0
+        simple = re.fullmatch(r"(?:[\w.:]|->|\([^()]*\)|\[[^][]*\])+", self.text)
         return self.text if self.holds else f"!{self.text}" if simple else f"!({self.text})"
 
 
@@ -89,4 +92,7 @@ def _read(code: Code, node: Node) -> Condition:
 def _text(code: Code, node: Node) -> str:
     while node.type == "parenthesized_expression" and node.named_child_count == 1:
         node = node.named_children[0]
-    return code.text[node.start_byte : node.end_byte]
+    text = code.text[node.start_byte : node.end_byte]
+    loose = node.type in ("binary_expression", "conditional_expression", "assignment_expression")
+    sign = code.spelling(node.child_by_field_name("operator"))
+    return f"({text})" if loose and sign not in _ARITHMETIC else text

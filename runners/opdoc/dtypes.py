@@ -27,6 +27,9 @@ _CPP = {
 _PROSE = {"fp16": "float16", "half": "float16", "bf16": "bfloat16", "fp32": "float32"}
 _PROSE |= {"float": "float32", "fp64": "float64", "double": "float64"}
 _PLAIN = r"bfloat16|float(?:16|32|64|8_e\w+)|u?int(?:8|16|32|64)|bool|complex(?:64|128)"
+_NOT = "不支持|不包括|不含|除外|unsupported|not supported|except"
+_RULED_OUT = re.compile(rf"[^，。；;（(]*?(?:{_NOT})\s*(?=[，。；;）)]|$)|(?:{_NOT})[^，。；;）)]*")
+_NON_EMPTY = re.compile(r"\w+\.numel\(\) (?:!=|>) 0")
 _OF = re.compile(r"(\w+)(?:\.|->)(?:scalar_type|dtype)\(\)")
 _RANK = re.compile(r"(\w+)(?:\.|->)(?:dim\(\)|ndimension\(\)|sizes\(\)\.size\(\))")
 _PRESENT = re.compile(r"(\w+)(?:(?:\.|->)(?:has_value|defined)\(\))?")
@@ -40,16 +43,14 @@ def dtype_named(text: str) -> str | None:
 
 
 def dtypes_in(prose: str) -> list[str]:
-    words = re.findall(rf"(?<![a-z0-9])(?:{_PLAIN}|{'|'.join(_PROSE)})(?![a-z0-9])", prose.lower())
+    """But for those that it rules out."""
+    said = _RULED_OUT.sub("", prose.lower())
+    words = re.findall(rf"(?<![a-z0-9])(?:{_PLAIN}|{'|'.join(_PROSE)})(?![a-z0-9])", said)
     return list(dict.fromkeys(f"torch.{_PROSE.get(word, word)}" for word in words))
 
 
 def dtype_subject(text: str) -> str | None:
     return match[1] if (match := _OF.fullmatch(text)) else None
-
-
-def rank_subject(text: str) -> str | None:
-    return match[1] if (match := _RANK.fullmatch(text)) else None
 
 
 def allowed_dtypes(checks: Iterable[Check]) -> dict[str, list[str]]:
@@ -67,6 +68,26 @@ def allowed_dtypes(checks: Iterable[Check]) -> dict[str, list[str]]:
     return allowed
 
 
+def sometimes_allowed(checks: Iterable[Check]) -> dict[str, set[str]]:
+    """The dtypes that any branch's check names."""
+    found: dict[str, set[str]] = {}
+    for name, values in _choices((Check(check.condition) for check in checks), _OF):
+        if dtypes := {dtype for value in values if (dtype := dtype_named(value))}:
+            found[name] = found.get(name, set()) | dtypes
+    return found
+
+
+def named_axes(checks: Iterable[Check]) -> dict[str, str]:
+    """Where the message of a check of the rank names each axis, as in `[batch, dim]`."""
+    found = {}
+    for check in checks:
+        lists = re.findall(r"[\[(]([A-Za-z][\w, ]*)[\])]", check.message)
+        for name, values in _choices([check], _RANK):
+            if len(lists) == 1 and values == [str(lists[0].count(",") + 1)]:
+                found[name] = f"({lists[0]})"
+    return found
+
+
 def allowed_ranks(checks: Iterable[Check]) -> dict[str, list[int]]:
     choices = _choices(checks, _RANK)
     return {
@@ -82,7 +103,8 @@ def _choices(checks: Iterable[Check], measure: re.Pattern[str]) -> list[tuple[st
             options = parts_of(demand, "||")
             pairs = [_equality(option, measure) for option in options if not _is_presence(~option)]
             names = {pair[0] for pair in pairs if pair}
-            guards = [part for guard in check.guards for part in parts_of(guard, "&&")]
+            parts = (part for guard in check.guards for part in parts_of(guard, "&&"))
+            guards = [part for part in parts if not _NON_EMPTY.fullmatch(str(part))]
             guards += (~option for option in options if _is_presence(~option))
             if (
                 all(pairs)

@@ -2,16 +2,20 @@
 
 import ast
 import builtins
+import re
 import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from runners.opdoc.project import Project
 
 MOST_LINES = 45
 _PREFERRED = ("run_simple_test", "test_basic")
+_NEGATIVE = re.compile(r"invalid|reject|raises|unsupported|wrong|should_fail")
+_LOADS = re.compile(r"enable|load|register")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -38,7 +42,7 @@ def example_for(project: Project, namespace: str, op: str) -> Example | None:
             continue
         for call in module.calls(f"torch.ops.{namespace}.{op}"):
             try:
-                lines = _prompted(_Cut(module).statements(call), _own_imports(module, project))
+                lines = _prompted(_Cut(module).statements(call), _loading(path, project))
             except (_Unresolved, RecursionError):
                 continue
             owner = module.function_of(call)
@@ -76,8 +80,17 @@ class _Module:
         return next((outer for outer in self.around(node) if isinstance(outer, _Function)), None)
 
     def expects_error(self, node: ast.AST) -> bool:
-        blocks = (outer for outer in self.around(node) if isinstance(outer, ast.With))
-        return any("aises" in ast.unparse(item) for block in blocks for item in block.items)
+        return any(map(_awaits_an_error, self.around(node)))
+
+
+def _awaits_an_error(block: ast.AST) -> bool:
+    if isinstance(block, ast.With):
+        return any("aises" in ast.unparse(item) for item in block.items)
+    if isinstance(block, ast.Try) and block.handlers:
+        otherwise = "\n".join(map(ast.unparse, (*block.body, *block.orelse)))
+        ignored = all(isinstance(h.body[0], ast.Pass | ast.Return) for h in block.handlers)
+        return ignored or bool(re.search(r"assert False|raise AssertionError|\bfail\(", otherwise))
+    return isinstance(block, _Function) and bool(_NEGATIVE.search(block.name))
 
 
 @dataclass
@@ -102,10 +115,7 @@ class _Cut:
     def _keep(self, statement: ast.stmt) -> None:
         if any(isinstance(node, ast.Return | ast.Yield) for node in _walk_here(statement)):
             raise _Unresolved
-        plain = isinstance(
-            statement, ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom | _Function
-        )
-        self.needed -= _sets(statement) if plain or isinstance(statement, ast.If) else set()
+        self.needed -= _surely_sets(statement)
         self.needed |= _reads(statement)
         self.kept.append(statement)
 
@@ -192,22 +202,26 @@ def _module(text: str) -> _Module | None:
         return None
 
 
+def _loading(path: str, project: Project) -> list[ast.stmt]:
+    """What loads the extension: in the test, or else in the nearest `conftest.py` that does."""
+    around = (str(folder / "conftest.py") for folder in PurePosixPath(path).parents)
+    modules = (_module(project.text(file)) for file in (path, *around) if file in project)
+    return next(filter(None, (_own_imports(m, project) for m in modules if m)), [])
+
+
 def _own_imports(module: _Module, project: Project) -> list[ast.stmt]:
     """Those that load the extension, with a call such as `enable_custom_op()`."""
     packages = {path.split("/")[-2] for path in project.paths if path.endswith("/__init__.py")}
     packages = (packages | {"ascend_kernel"}) - {"tests", "test", "utils"} - sys.stdlib_module_names
-    top = [
-        s
-        for outer in module.tree.body
-        for s in (outer.body if isinstance(outer, ast.Try) else [outer])
-    ]
+    statements = [node for node in module.parents if isinstance(node, ast.stmt)]
     calls = [
         s
-        for s in top
+        for s in statements
         if isinstance(s, ast.Expr) and isinstance(s.value, ast.Call) and not s.value.args
+        if not module.function_of(s) or _LOADS.search(ast.unparse(s.value.func))
     ]
     found: list[ast.stmt] = []
-    for statement in top:
+    for statement in statements:
         if isinstance(statement, ast.Import):
             found += (ast.Import([a]) for a in statement.names if a.name.split(".")[0] in packages)
         elif (
@@ -240,6 +254,7 @@ def _walk_here(node: ast.AST) -> Iterator[ast.AST]:
             yield from _walk_here(child)
 
 
+@lru_cache(maxsize=4096)
 def _sets(statement: ast.AST) -> set[str]:
     names = set()
     for node in _walk_here(statement):
@@ -253,6 +268,17 @@ def _sets(statement: ast.AST) -> set[str]:
     return names - {n.id for target in loops for n in ast.walk(target) if isinstance(n, ast.Name)}
 
 
+def _surely_sets(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.If):
+        taken, other = (
+            {n for s in b for n in _surely_sets(s)} for b in (statement.body, statement.orelse)
+        )
+        return taken & other
+    plain = ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom | _Function
+    return _sets(statement) if isinstance(statement, plain) else set()
+
+
+@lru_cache(maxsize=4096)
 def _changes(statement: ast.stmt) -> set[str]:
     """As in `x[0] = 1`, `x.fill_(1)`, `xs.append(1)` and `np.fill_diagonal(x, 1)`."""
     changed: list[ast.AST] = []

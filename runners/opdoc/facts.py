@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from runners.opdoc.checks import Check, checks_in, read_checks
+from runners.opdoc.checks import Check, Reading, checks_in, read_checks
+from runners.opdoc.declared import declared_dtypes
 from runners.opdoc.design import Design, read_design
 from runners.opdoc.example import Example, example_for
 from runners.opdoc.project import Definition, Project
@@ -25,8 +26,10 @@ class Facts:
     implemented: bool = False
     folder: str | None = None
     checks: list[Check] = field(default_factory=list)
-    tiling: list[Check] = field(default_factory=list)
-    """In the CANN operator that it calls, and so in that code's own words."""
+    tiling: dict[tuple[str, str], list[Check]] = field(default_factory=dict)
+    """Of the CANN operator that it calls, in that code's own words, by file and function."""
+    declared: dict[str, list[str]] = field(default_factory=dict)
+    """The dtypes in that operator's definition, for the arguments that it is given as they are."""
     made: list[Made] = field(default_factory=list)
 
     @property
@@ -48,12 +51,7 @@ def gather(project: Project, op: Op, entries: Sequence[str] = ()) -> Facts:
     facts.made = [Made()] * len(facts.schema.results)
     binding = op.bindings.get(facts.schema.full_name)
     declared, defined = _resolved(project, binding, op, len(names))
-    if declared:
-        code, function = declared
-        facts.declaration = " ".join(function.head.split()).rstrip("; ")
-        facts.cpp_names = parameter_names(code, function.parameters)
-    reached: list[Definition] = []
-    called = []
+    whole = Reading()
     others = (
         d for entry in entries for d in project.functions(entry, project.sources) if d[1].body
     )
@@ -63,24 +61,51 @@ def gather(project: Project, op: Op, entries: Sequence[str] = ()) -> Facts:
         also = _lambda_targets(project, scope) if not function.name else []
         reading = read_checks(project, scope, also)
         facts.checks = list(dict.fromkeys([*facts.checks, *reading.checks]))
-        reached += reading.functions
-        called += reading.aclnn
+        whole.scopes += reading.scopes
+        whole.aclnn += reading.aclnn
+        whole.passed |= reading.passed
         if not facts.implemented:
-            facts.made = made_results(scope, len(facts.made), set(names))
+            facts.made = made_results(_maker(reading), len(facts.made), set(names))
         facts.implemented = True
-    facts.folder = _folder(project, op, [code.path for code, _ in reached], called)
-    for path in project.sources if called and facts.folder else ():
-        if (
-            path.startswith(f"{facts.folder}/op_host/")
-            and "tiling" in path.rpartition("/")[2].lower()
-        ):
-            facts.tiling += checks_in(project.code(path), [function for _, function in reached])
+    if declared:
+        code, function = declared
+        facts.declaration = " ".join(function.head.split()).rstrip("; ")
+        facts.cpp_names = parameter_names(code, function.parameters)
+    facts.folder = _folder(project, op, [scope.code.path for scope in whole.scopes], whole.aclnn)
+    _read_operator(project, facts, whole)
     folders = (facts.folder, f"{csrc_of(op)}/ops/{op.name}")
     wanted = [f"{folder}/design.md".lower() for folder in folders if folder]
     if design := next((p for name in wanted for p in project.paths if p.lower() == name), None):
         project.require_utf8(design)
         facts.design = read_design(project.text(design))
     return facts
+
+
+def _maker(reading: Reading) -> Scope:
+    """The function that a lambda in `m.impl` only hands on to, or else the bound one itself."""
+    bound, *helpers = reading.scopes
+    returns = [bound.code.spelling(node) for node in bound.inside("return_statement")]
+    handed = re.match(r"return\s+[\w:]*?(\w+)\(", returns[0]) if len(returns) == 1 else None
+    named = (scope for scope in helpers if handed and scope.function.name == handed[1])
+    return bound if bound.function.name else next(named, bound)
+
+
+def _read_operator(project: Project, facts: Facts, reading: Reading) -> None:
+    """The files of its folder that CANN calls, or that its own code includes for tiling."""
+    included = {path for scope in reading.scopes[:2] for path in project.near(scope.code.path)}
+    reached = [scope.function for scope in reading.scopes]
+    for path in (p for p in project.sources if facts.folder and p.startswith(f"{facts.folder}/")):
+        name = path.rpartition("/")[2].lower()
+        tiling = "tiling" in name and "/op_host/" in path and (reading.aclnn or path in included)
+        api = name.startswith("aclnn") and any(
+            f"{called}GetWorkspaceSize" in project.text(path) for called in reading.aclnn
+        )
+        if tiling or api:
+            found = checks_in(project.code(path), reached)
+            facts.tiling |= {(name, function): some for function, some in found.items() if some}
+        elif name.endswith("_def.cpp") and len(set(reading.aclnn)) == 1:
+            dtypes = declared_dtypes(project.code(path))
+            facts.declared |= {name: dtypes[name] for name in dtypes.keys() & reading.passed}
 
 
 def csrc_of(op: Op) -> str:
@@ -145,11 +170,20 @@ def _folder(project: Project, op: Op, paths: list[str], aclnn: list[str]) -> str
     folders = sorted(
         {path.partition("/op_host/")[0] for path in project.sources if "/op_host/" in path}
     )
-    for path in paths[:2]:
-        if around := [folder for folder in folders if path.startswith(f"{folder}/")]:
-            return around[-1]
-    for name in (*(name.removeprefix("aclnn") for name in aclnn), op.name):
-        for folder in folders:
-            if folder.rpartition("/")[2].replace("_", "").lower() == name.replace("_", "").lower():
-                return folder
-    return None
+
+    def around(some: list[str]) -> list[str]:
+        return [f for path in some for f in reversed(folders) if path.startswith(f"{f}/")]
+
+    def named(names: list[str]) -> list[str]:
+        plain = [name.removeprefix("aclnn").replace("_", "").lower() for name in names]
+        return [
+            f
+            for name in plain
+            for f in folders
+            if f.rpartition("/")[2].replace("_", "").lower() == name
+        ]
+
+    apis = [path for path in project.sources if path.rpartition("/")[2].startswith("aclnn")]
+    defining = [p for name in aclnn for p in project.mentioning(f"{name}GetWorkspaceSize", apis)]
+    found = named(aclnn) or around(defining) or around(paths[:2]) or named([op.name])
+    return next(iter(found), None)

@@ -74,13 +74,16 @@ def page_of(facts: Facts, path: str) -> Page:
         return f"[TODO: {what}]"
 
     own = dict.fromkeys(line for check in facts.checks for line in constraints(check, names))
-    tiling = dict.fromkeys(line for check in facts.tiling for line in constraints(check, names))
+    tiling = {
+        place: list(dict.fromkeys(line for check in checks for line in constraints(check, ())))
+        for place, checks in facts.tiling.items()
+    }
     text = render(
         "opdoc/page.md.j2",
         facts=facts,
         agreed=agreed,
         constraints=list(own),
-        tiling=[line for line in tiling if line not in own],
+        tiling=tiling,
         outputs=[i for i, result in enumerate(facts.schema.results) if result.is_tensor],
         todo=todo,
         todos=todos,

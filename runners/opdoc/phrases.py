@@ -1,7 +1,7 @@
 """A check in Chinese where its pattern is known, and otherwise as its condition."""
 
 import re
-from collections.abc import Set
+from collections.abc import Container
 
 from runners.opdoc.checks import Check
 from runners.opdoc.conditions import Comparison, Condition, Junction, Test, parts_of
@@ -38,7 +38,7 @@ def code_span(text: str) -> str:
     return f"`{' '.join(text.replace('`', chr(39)).split())}`"
 
 
-def constraints(check: Check, arguments: Set[str]) -> list[str]:
+def constraints(check: Check, arguments: Container[str]) -> list[str]:
     """One for each part of a conjunction."""
     guards = [part for guard in check.guards for part in parts_of(guard, "&&")]
     said = [_phrase(guard, arguments, "") or f"{code_span(str(guard))} 成立" for guard in guards]
@@ -51,7 +51,7 @@ def constraints(check: Check, arguments: Set[str]) -> list[str]:
     ]
 
 
-def _phrase(condition: Condition, arguments: Set[str], must: str) -> str | None:
+def _phrase(condition: Condition, arguments: Container[str], must: str) -> str | None:
     if isinstance(condition, Test):
         name, _, state = condition.text.replace("->", ".").partition(".")
         if name not in arguments or state not in _STATES:
@@ -62,7 +62,7 @@ def _phrase(condition: Condition, arguments: Set[str], must: str) -> str | None:
     return _junction(condition, arguments, must)
 
 
-def _comparison(condition: Comparison, arguments: Set[str], must: str) -> str | None:
+def _comparison(condition: Comparison, arguments: Container[str], must: str) -> str | None:
     divided = re.fullmatch(r"(.+) % (\S+)", condition.left)
     if divided and (condition.sign, condition.right) == ("==", "0"):
         left, right = _term(divided[1], arguments), _value(divided[2], arguments)
@@ -76,7 +76,7 @@ def _comparison(condition: Comparison, arguments: Set[str], must: str) -> str | 
     return f"{left}{verb} {right}".rstrip()
 
 
-def _junction(condition: Junction, arguments: Set[str], must: str) -> str | None:
+def _junction(condition: Junction, arguments: Container[str], must: str) -> str | None:
     tests = [part for part in condition.parts if isinstance(part, Comparison) and part.sign == "=="]
     if (
         condition.sign == "||"
@@ -100,7 +100,7 @@ def _junction(condition: Junction, arguments: Set[str], must: str) -> str | None
     return "必须满足：" * bool(must) + ("，或 " if condition.sign == "||" else " 且 ").join(grouped)
 
 
-def _term(text: str, arguments: Set[str]) -> str | None:
+def _term(text: str, arguments: Container[str]) -> str | None:
     """Something of an argument."""
     if (element := re.fullmatch(r"(\w+)(?:\[\d+\])?", text)) and element[1] in arguments:
         return f"`{text}` "
@@ -111,7 +111,7 @@ def _term(text: str, arguments: Set[str]) -> str | None:
     return None
 
 
-def _value(text: str, arguments: Set[str]) -> str | None:
+def _value(text: str, arguments: Container[str]) -> str | None:
     if dtype := dtype_named(text):
         return f"`{dtype}` "
     if re.fullmatch(r"-?\d+", text):

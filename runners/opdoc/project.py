@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
-from runners.ascend.source.code import Code
+from runners.ascend.source.code import Code, Edit
 from runners.ascend.source.functions import Function, functions_of
 from runners.opdoc.files import CODE
 from runners.protocol.docs import BadProject
 
 Definition = tuple[Code, Function]
+_RETURN = re.compile(r",\s*(return)\b\s*([^\s);])?")
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"([^"]+)"')
 
 
@@ -19,7 +20,7 @@ class Project:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self.text = cache(self._text)
-        self.code = cache(lambda path: Code(path, self.text(path)))
+        self.code = cache(self._code)
 
     def __contains__(self, path: str) -> bool:
         return path in self._files
@@ -66,6 +67,14 @@ class Project:
         for path in self.sources:
             stems.setdefault(PurePosixPath(path).stem, []).append(path)
         return stems
+
+    def _code(self, path: str) -> Code:
+        """A `return` among a macro's arguments would cost the parser the whole function."""
+        code = Code(path, self.text(path))
+        if not _RETURN.search(code.text):
+            return code
+        found = _RETURN.finditer(code.bare)
+        return code.edited([Edit(*m.span(1), "" if m[2] else "0") for m in found])
 
     def _text(self, path: str) -> str:
         text = self._files[path].decode("utf-8-sig", errors="replace")

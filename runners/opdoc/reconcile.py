@@ -4,7 +4,13 @@ import re
 from dataclasses import dataclass, field, replace
 
 from runners.opdoc.design import Row
-from runners.opdoc.dtypes import allowed_dtypes, allowed_ranks, dtypes_in
+from runners.opdoc.dtypes import (
+    allowed_dtypes,
+    allowed_ranks,
+    dtypes_in,
+    named_axes,
+    sometimes_allowed,
+)
 from runners.opdoc.facts import Facts
 
 _RANK = re.compile(r"(?<![\w.])([0-8])\s*(?:-?D(?![A-Za-z])|维)", re.ASCII)
@@ -17,6 +23,9 @@ class Agreed:
     """By the schema's names."""
     outputs: list[Row] = field(default_factory=list)
     dtypes: dict[str, list[str]] = field(default_factory=dict)
+    conditional: list[str] = field(default_factory=list)
+    """The tensors whose dtypes the code checks only in some branches."""
+    axes: dict[str, str] = field(default_factory=dict)
     ranks: dict[str, list[int]] = field(default_factory=dict)
     constraints: list[str] = field(default_factory=list)
     disagreements: list[str] = field(default_factory=list)
@@ -26,12 +35,19 @@ def reconcile(facts: Facts) -> Agreed:
     tensors = [argument.name for argument in facts.arguments if argument.is_tensor]
     dtypes, ranks = allowed_dtypes(facts.checks), allowed_ranks(facts.checks)
     agreed = Agreed(ranks={name: ranks[name] for name in tensors if name in ranks})
+    agreed.axes, sometimes = named_axes(facts.checks), sometimes_allowed(facts.checks)
+    dtypes = facts.declared | dtypes
     _match_rows(facts, agreed)
     for argument in facts.arguments:
         name, row = argument.name, agreed.rows.get(argument.name, Row(argument.name))
         # A list for the whole op speaks of its first tensor.
         said = dtypes_in(row.dtypes) or facts.design.dtypes * (tensors[:1] == [name])
-        if argument.is_tensor and (found := dtypes.get(name) or said):
+        if name in sometimes and name not in dtypes:
+            agreed.conditional.append(name)
+            if set(said) - sometimes[name]:
+                named = "、".join(sorted(sometimes[name]))
+                _disagree(agreed, f"`{name}` 的数据类型", "、".join(said), f"部分条件下仅 {named}")
+        elif argument.is_tensor and (found := dtypes.get(name) or said):
             agreed.dtypes[name] = found
             if said and set(said) != set(found):
                 _disagree(agreed, f"`{name}` 的数据类型", "、".join(said), "、".join(found))
@@ -45,13 +61,13 @@ def reconcile(facts: Facts) -> Agreed:
         if name in agreed.rows:
             agreed.rows[name] = replace(row, **wrong)
     for line in facts.design.constraints:
-        named = [
+        about = [
             name
             for name, row in agreed.rows.items()
             if re.search(rf"(?<![A-Za-z0-9_]){row.name}(?![A-Za-z0-9_])", line)
         ]
-        named += [name for name in tensors if f"`{name}`" in line and name not in named]
-        subject = named[0] if len(named) == 1 else tensors[0] if len(tensors) == 1 else ""
+        about += [name for name in tensors if f"`{name}`" in line and name not in about]
+        subject = about[0] if len(about) == 1 else tensors[0] if len(tensors) == 1 else ""
         if not _other_rank(line, subject, agreed) and not _other_dtypes(
             line, subject, dtypes, agreed
         ):
@@ -69,10 +85,11 @@ def _match_rows(facts: Facts, agreed: Agreed) -> None:
         else:
             (agreed.outputs if row.is_output else strangers).append(row)
     lacking = [name for name in names if name not in agreed.rows]
-    for index, row in enumerate(strangers):
-        if len(strangers) == len(lacking):
-            agreed.rows[lacking[index]] = row
-            _disagree(agreed, "参数名", f"`{row.name}`", f"`{lacking[index]}`")
+    for row in strangers:
+        # With more than one of each, only a guess could pair them.
+        if len(strangers) == len(lacking) == 1:
+            agreed.rows[lacking[0]] = row
+            _disagree(agreed, "参数名", f"`{row.name}`", f"`{lacking[0]}`")
         else:
             _disagree(agreed, "参数", f"`{row.name}`", "没有这个参数")
 

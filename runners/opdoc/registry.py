@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from runners.ascend.source.code import Code, Span
 from runners.ascend.source.functions import Function, functions_of
+from runners.opdoc.conditions import condition_of
 from runners.opdoc.project import Project
 from runners.opdoc.schema import BadSchema, Schema, parse_schema
 
@@ -55,7 +56,7 @@ def registered(project: Project) -> tuple[list[Op], list[str]]:
         except BadSchema as error:
             faults.append(f"{code.path}:{code.line_of(arguments[0].start)}: {error}")
             continue
-        conditions = _conditions(code, arguments[0].start)
+        conditions = compiled_under(code, arguments[0].start)
         whole = schema.namespace or namespace, schema.name
         op = ops.setdefault(whole, Op(*whole, code.path, conditions=conditions))
         # Of two branches of an `#if`, the later is the default one.
@@ -126,26 +127,20 @@ def _binding(code: Code, span: Span) -> Binding | None:
     return Binding(code, tuple(filter(None, (addressed or names)[-1].parts))) if names else None
 
 
-def _conditions(code: Code, at: int) -> tuple[str, ...]:
-    stack: list[str] = []
+def compiled_under(code: Code, at: int) -> tuple[str, ...]:
+    """The conditions of the `#if` lines around a place."""
+    levels: list[list[str]] = []
     for directive in (d for d in code.directives if d.end <= at):
         text = " ".join(code.bare[slice(*directive.rest)].replace("\\", " ").split())
         if directive.word in ("if", "ifdef", "ifndef"):
-            stack.append(
-                {"ifdef": f"defined({text})", "ifndef": f"!defined({text})"}.get(
-                    directive.word, text
-                )
-            )
-        elif directive.word in ("else", "elif") and stack:
-            other = stack[-1][1:] if stack[-1].startswith("!defined") else f"!({stack[-1]})"
-            stack[-1] = (
-                text
-                if directive.word == "elif"
-                else re.sub(r"^!\((defined\(\w+\))\)$", r"!\1", other)
-            )
-        elif directive.word == "endif" and stack:
-            stack.pop()
-    return tuple(stack)
+            spelled = {"ifdef": f"defined({text})", "ifndef": f"!defined({text})"}
+            levels.append([spelled.get(directive.word, text)])
+        elif directive.word in ("else", "elif") and levels:
+            *earlier, last = levels[-1]
+            levels[-1] = [*earlier, str(~condition_of(last)), *[text] * (directive.word == "elif")]
+        elif directive.word == "endif" and levels:
+            levels.pop()
+    return tuple(line for level in levels for line in level)
 
 
 def parameter_names(code: Code, parameters: Node | None) -> list[str]:

@@ -11,7 +11,9 @@ from runners.opdoc.dtypes import dtype_named, dtype_subject
 from runners.opdoc.phrases import code_span
 from runners.opdoc.scope import Scope
 
-_MAKES = re.compile(r"(?:at|torch)::(?:empty|zeros|ones)(_like)?\s*\(")
+_MAKES = re.compile(
+    r"(?:at|torch|at_npu::native)::(?:empty|zeros|ones)(?:(_like)|_with_format)?\s*\("
+)
 _TUPLE = re.compile(r"(?:std::(?:make_tuple|tie|tuple\s*<[^()]*>)\s*)?[({]")
 
 
@@ -68,6 +70,8 @@ def _made(scope: Scope, span: Span, arguments: Set[str]) -> Made:
 
 
 def _dtype(options: str, arguments: Set[str]) -> str | None:
+    if named := dtype_named(options):
+        return f"为 `{named}`"
     if chosen := re.search(r"\bdtype\(((?:[^()]|\(\))+)\)", options):
         other = dtype_subject(chosen[1])
         named = dtype_named(chosen[1])

@@ -16,6 +16,10 @@ _SIMPLE = re.compile(r"[\w.:>-]+(?:\([^()]*\)|\[[^\[\]]*\]|[\w.:>-])*")
 _MEASURES = re.compile(
     r"(?:\.|->)(?:size|sizes|dim|numel|scalar_type|dtype|value|has_value|defined|device)\("
 )
+_SAME_TENSOR = re.compile(r"(\w+)\s*=\s*\1\.(?:contiguous|clone)\(\)")
+_CHANGED = re.compile(
+    r"[(,]\s*&\s*(\w+)\s*(?=[,)])|\b(\w+)\.(?:(?:un)?squeeze|resize\w*|transpose|t|as_strided)_\("
+)
 _CAST = re.compile(r"static_cast<[\w: ]+>\(((?:[^()]|\([^()]*\))*)\)")
 _CONSTANT = re.compile(
     r"(?m)^(?:static\s+)?(?:const|constexpr)\s+(?:static\s+)?[\w:]+\s+(\w+)\s*=\s*(-?\d+)[uUlL]*;"
@@ -24,23 +28,41 @@ _CONSTANT = re.compile(
 
 
 class Scope:
-    def __init__(self, code: Code, function: Function, given: list[str]) -> None:
-        """`given` is what the caller passes, already in the op's words."""
+    def __init__(
+        self, code: Code, function: Function, given: list[str], outer: "Scope | None" = None
+    ) -> None:
+        """`given` is what the caller passes, already in the op's words. A lambda has an `outer`."""
         self.code, self.function = code, function
-        named = zip(parameter_names(code, function.parameters), given, strict=False)
-        self._meanings = _constants(code) | {name: _grouped(value) for name, value in named if name}
+        parameters = parameter_names(code, function.parameters)
+        passed = {n: _grouped(v) for n, v in zip(parameters, given, strict=False) if n}
+        around = outer._meanings if outer else _constants(code)
+        self._meanings: dict[str, str] = {n: v for n, v in around.items() if n not in parameters}
+        self._meanings |= passed
+        changes = self._changes()
+        self._rewritten = {name: at for name, at in changes.items() if name in passed}
         self.values: dict[str, Node] = {}
         """Each local that is set once, with what it is set to."""
         declared = [node for node in self.inside("init_declarator") if node.named_children]
         names = [self._declared(node) for node in declared]
-        changed = Counter(names)
-        for node in self.inside("assignment_expression", "update_expression"):
-            changed[code.spelling(node.named_children[0])] += 2
         for name, node in zip(names, declared, strict=True):
             self._meanings.pop(name, None)
-            if changed[name] == 1 and (value := node.child_by_field_name("value")):
+            value = node.child_by_field_name("value")
+            # A variable that starts as a number is usually filled in through a reference.
+            fixed = "const" in code.spelling(node.parent).partition("=")[0]
+            settled = value and (fixed or value.type != "number_literal")
+            if value and settled and names.count(name) == 1 and name not in changes:
                 self.values[name] = value
                 self._note(name, self.words(value), {*given})
+
+    def _changes(self) -> dict[str, int]:
+        """Where each variable is first changed."""
+        code, found = self.code, list[tuple[int, str]]()
+        for node in self.inside("assignment_expression", "update_expression"):
+            if not _SAME_TENSOR.fullmatch(code.spelling(node)):
+                found.append((node.end_byte, code.spelling(node.named_children[0])))
+        changes = _CHANGED.finditer(code.bare, *self.function.span)
+        found += ((match.end(), match[1] or match[2]) for match in changes)
+        return {name: at for at, name in sorted(found, reverse=True)}
 
     def inside(self, *types: str) -> list[Node]:
         body = self.function.body
@@ -54,7 +76,10 @@ class Scope:
         code, pieces, at = self.code, list[str](), start
         for name in code.names_in(start, end):
             if not name.member and name.spelled in self._meanings:
-                pieces += self._plain(at, name.start), self._meanings[name.spelled]
+                meaning = self._meanings[name.spelled]
+                if name.start >= self._rewritten.get(name.spelled, end):
+                    meaning = f"updated({meaning})"
+                pieces += self._plain(at, name.start), meaning
                 at = name.end
         text = " ".join("".join([*pieces, self._plain(at, end)]).split())
         text = _CAST.sub(lambda match: _grouped(match[1]), text)

@@ -58,7 +58,7 @@ def test_after_downtime_the_missed_deliveries_are_asked_for_and_old_records_go(t
 
 def age(world):
     changes = {
-        "opferry": "UPDATE deliveries SET received_at = '2001-01-01'; UPDATE leases SET expires = 1",
+        "opferry": "UPDATE deliveries SET received_at = '2001-01-01';UPDATE leases SET expires = 1",
         "workflows": "UPDATE workflow_status SET completed_at = 1 WHERE completed_at",
     }
     for name, change in changes.items():

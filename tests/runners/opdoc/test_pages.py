@@ -98,7 +98,7 @@ def test_an_op_behind_an_ifdef_without_code_invents_nothing():
     made = page("extra")
 
     assert "仅在编译条件 `defined(BUILD_EXTRA)` 成立时提供" in made.text
-    assert "*None* – 没有返回值。结果写入 `x`。" in made.text
+    assert "*None* – 没有返回值。可写的参数：`x`。" in made.text
     assert "默认值: `0`" in made.text and "torch.float" not in made.text
     assert {"功能描述", "支持的数据类型", "约束条件：没有找到 host 实现"} <= set(made.todos)
 

@@ -1,0 +1,29 @@
+"""The dtypes in a CANN operator's definition, `op_host/*_def.cpp`."""
+
+import re
+
+from runners.ascend.source.code import Code
+from runners.opdoc.dtypes import dtypes_in
+
+_INPUT = re.compile(r'\bInput\(\s*("\s*")\s*\)[^;]*?\.DataType(?:List)?\(\s*(\{[^}]*\}|\w+)')
+
+
+def declared_dtypes(code: Code) -> dict[str, list[str]]:
+    """By each input's name in snake case, over all chips. One that torch may lack is left out."""
+    found: dict[str, list[str]] = {}
+    for match in _INPUT.finditer(code.bare):
+        name = re.sub(
+            r"(?<=[a-z0-9])(?=[A-Z])", "_", code.text[slice(*match.span(1))][1:-1]
+        ).lower()
+        listed = (
+            re.search(rf"\b{match[2]}\s*=?\s*(\{{[^}}]*\}})", code.bare)
+            if match[2][0] != "{"
+            else None
+        )
+        words = re.findall(r"\bDT_(\w+)", listed[1] if listed else match[2]) or ["?"]
+        found.setdefault(name, []).extend(words)
+    return {
+        name: dtypes_in(" ".join(words))
+        for name, words in found.items()
+        if all(re.fullmatch(r"BF16|FLOAT(?:16)?|DOUBLE|BOOL|U?INT(?:8|16|32|64)", w) for w in words)
+    }
