@@ -11,7 +11,7 @@ import typer
 from bot.errors import Problem
 from bot.settings import Settings, load_settings
 from runners import provision
-from runners.doctor import examine
+from runners.doctor import Finding, examine, examine_for_ports
 from runners.hardware import detect
 from runners.machine import MachineError
 from runners.sandbox import sandbox_fault
@@ -30,14 +30,23 @@ def doctor(
         _fix(settings)
     findings, hardware = examine(settings.machine), detect(settings.machine)
     ok = all(finding.ok for finding in findings)
+    # A machine that only builds for Paddle is not at fault for these.
+    for_ports = [item for item in _for_ports(settings) if not item.ok and item not in findings]
     if as_json:
         rows = [f.model_dump() | {"cure": None if f.ok else f.cure} for f in findings]
         found = {"ok": ok, "dry_run": not settings.live, "findings": rows}
+        found["for_ports"] = [finding.model_dump() for finding in for_ports]
         print(json.dumps(found | {"hardware": hardware.model_dump()}, indent=2))
     else:
         facts = {"hardware": hardware, "no_sandbox": sandbox_fault(), "live": settings.live}
-        print(render("cli/doctor.txt.j2", findings=findings, **facts), end="")
+        print(render("cli/doctor.txt.j2", findings=findings, for_ports=for_ports, **facts), end="")
     raise typer.Exit(0 if ok else 1)
+
+
+def _for_ports(settings: Settings) -> list[Finding]:
+    cure = "run `opferry doctor --fix`, and set PYTORCH_ROOT"
+    source = Finding(name="PyTorch's source", ok=bool(settings.pytorch_root), cure=cure)
+    return [*examine_for_ports(), source]
 
 
 def _fix(settings: Settings) -> None:

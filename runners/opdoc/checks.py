@@ -21,7 +21,9 @@ _MUST_NOT_HOLD = re.compile(r"OPS?_(?:TILING_)?CHECK(?:_IF)?|OPS?_ERR_IF|OPS?_LO
 """CANN's take the condition of failure."""
 _GOES_ON = re.compile(r"true|continue|break|[\w:]*SUCCESS")
 """Where this is a macro's last argument, its condition is no failure."""
-_ANY_CHECK = re.compile(r"CHECK|ASSERT|_IF\b|AT_ERROR|\bthrow\b")
+_ANY_CHECK = re.compile(r"CHECK|ASSERT|_IF\b|ERR|FAILED|\bthrow\b")
+_FAILS = re.compile(r"return\s+(?:ge::)?(?:GRAPH_FAILED|GRAPH_PARAM_INVALID|ACLNN_ERR_\w+)")
+_PLACES = ("call_expression", "throw_statement", "return_statement")
 _COMPARES = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 _NOT_HELPERS = re.compile(
     r"[A-Z0-9_]+|static_cast|reinterpret_cast|sizeof|if|for|while|switch|return"
@@ -88,7 +90,7 @@ def _read(
     code, callers = scope.code, [*callers, scope.function]
     reading.scopes.append(scope)
     own, lambdas = dict(_own_checks(scope)), _lambdas(scope)
-    for node in scope.inside("call_expression", "throw_statement"):
+    for node in scope.inside(*_PLACES):
         if any(f.span.start <= node.start_byte < f.span.end for f in lambdas.values()):
             continue  # read where it is called
         if check := own.get(node.start_byte):
@@ -136,11 +138,15 @@ def _call(code: Code, node: Node) -> tuple[str, list[Span]]:
 
 def _own_checks(scope: Scope) -> Iterator[tuple[int, Check]]:
     code = scope.code
-    for node in scope.inside("call_expression", "throw_statement"):
+    for node in scope.inside(*_PLACES):
         name, arguments = _call(code, node)
         compares = _COMPARES.get(name.removeprefix("TORCH_CHECK_"))
         condition: Condition
-        if node.type == "throw_statement" or name == "AT_ERROR":
+        if (
+            node.type == "throw_statement"
+            or name == "AT_ERROR"
+            or _FAILS.match(code.spelling(node))
+        ):
             condition = Test("false")
         elif compares and len(arguments) == 2:
             condition = Comparison(scope.words(arguments[0]), compares, scope.words(arguments[1]))
@@ -158,6 +164,9 @@ def _own_checks(scope: Scope) -> Iterator[tuple[int, Check]]:
                 continue
             condition, guards = joined("||", [~guard for guard in guards]), []
         after = arguments[0].end if arguments and name != "AT_ERROR" else node.start_byte
+        if node.type == "return_statement" and node.prev_named_sibling:
+            logged = node.prev_named_sibling
+            after = logged.start_byte if "LOG" in code.spelling(logged)[:12] else after
         literal = re.compile(r'" *"').search(code.bare, after, node.end_byte)
         message = code.text[literal.start() + 1 : literal.end() - 1] if literal else ""
         yield node.start_byte, Check(condition, tuple(guards), message.removesuffix("\\n").strip())

@@ -103,8 +103,9 @@ def _choices(checks: Iterable[Check], measure: re.Pattern[str]) -> list[tuple[st
             options = parts_of(demand, "||")
             pairs = [_equality(option, measure) for option in options if not _is_presence(~option)]
             names = {pair[0] for pair in pairs if pair}
+            # An empty tensor has no values, so its dtype is of no interest. Its rank is.
             parts = (part for guard in check.guards for part in parts_of(guard, "&&"))
-            guards = [part for part in parts if not _NON_EMPTY.fullmatch(str(part))]
+            guards = [p for p in parts if not (measure is _OF and _NON_EMPTY.fullmatch(str(p)))]
             guards += (~option for option in options if _is_presence(~option))
             if (
                 all(pairs)

@@ -145,9 +145,9 @@ class _Cut:
         for statement in reversed(statements):
             if isinstance(statement, ast.Try):
                 self._take(statement.body)
-            elif (
-                _sets(statement) | _changes(statement)
-            ) & self.needed and statement not in self.kept:
+            elif statement not in self.kept and (
+                (_sets(statement) | _changes(statement)) & self.needed or _configures(statement)
+            ):
                 self._keep(statement)
 
     def _parameters(self, function: _Function) -> bool:
@@ -268,6 +268,11 @@ def _sets(statement: ast.AST) -> set[str]:
     return names - {n.id for target in loops for n in ast.walk(target) if isinstance(n, ast.Name)}
 
 
+def _configures(statement: ast.stmt) -> bool:
+    target = statement.targets[0] if isinstance(statement, ast.Assign) else None
+    return isinstance(target, ast.Attribute) and ".npu.config." in ast.unparse(target)
+
+
 def _surely_sets(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.If):
         taken, other = (
@@ -291,6 +296,10 @@ def _changes(statement: ast.stmt) -> set[str]:
                 method.endswith("_") or method in ("append", "extend", "sort", "update")
             )
             changed += call.args[:1] * (method.startswith("fill") or method == "shuffle")
+            # An operator whose result is dropped writes to its arguments.
+            changed += call.args * (
+                node is statement and ast.unparse(call).startswith("torch.ops.")
+            )
     roots = {ast.unparse(node).replace("[", ".").split(".")[0] for node in changed}
     return roots - {"torch", "torch_npu", "os", "sys"}
 

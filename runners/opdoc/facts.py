@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from runners.opdoc.checks import Check, Reading, checks_in, read_checks
-from runners.opdoc.declared import declared_dtypes
+from runners.opdoc.conditions import Test
+from runners.opdoc.declared import declared_dtypes, required_inputs
 from runners.opdoc.design import Design, read_design
 from runners.opdoc.example import Example, example_for
 from runners.opdoc.project import Definition, Project
@@ -104,8 +105,12 @@ def _read_operator(project: Project, facts: Facts, reading: Reading) -> None:
             found = checks_in(project.code(path), reached)
             facts.tiling |= {(name, function): some for function, some in found.items() if some}
         elif name.endswith("_def.cpp") and len(set(reading.aclnn)) == 1:
-            dtypes = declared_dtypes(project.code(path))
-            facts.declared |= {name: dtypes[name] for name in dtypes.keys() & reading.passed}
+            code = project.code(path)
+            dtypes, required = declared_dtypes(code), required_inputs(code)
+            for given in (a for a in facts.arguments if a.is_tensor and a.name in reading.passed):
+                facts.declared |= {given.name: dtypes[given.name]} if given.name in dtypes else {}
+                if given.optional and given.name in required:
+                    facts.checks.append(Check(Test(f"{given.name}.has_value()")))
 
 
 def csrc_of(op: Op) -> str:

@@ -39,11 +39,12 @@ class Scope:
         self._meanings: dict[str, str] = {n: v for n, v in around.items() if n not in parameters}
         self._meanings |= passed
         changes = self._changes()
-        self._rewritten = {name: at for name, at in changes.items() if name in passed}
         self.values: dict[str, Node] = {}
         """Each local that is set once, with what it is set to."""
         declared = [node for node in self.inside("init_declarator") if node.named_children]
         names = [self._declared(node) for node in declared]
+        self._rewritten = {name: at for name, at in changes.items() if name in passed}
+        self._rewritten |= self._members_reset()
         for name, node in zip(names, declared, strict=True):
             self._meanings.pop(name, None)
             value = node.child_by_field_name("value")
@@ -64,6 +65,15 @@ class Scope:
         found += ((match.end(), match[1] or match[2]) for match in changes)
         return {name: at for at, name in sorted(found, reverse=True)}
 
+    def _members_reset(self) -> dict[str, int]:
+        """Where it sets a member, such as `count_`, to a number."""
+        found = [(node, self.code.spelling(node)) for node in self.inside("assignment_expression")]
+        return {
+            match[1]: node.end_byte
+            for node, text in reversed(found)
+            if (match := re.fullmatch(r"(\w+_) = \d+", text))
+        }
+
     def inside(self, *types: str) -> list[Node]:
         body = self.function.body
         nodes = _nodes(self.code, types) if body else []
@@ -75,8 +85,10 @@ class Scope:
         start, end = where if isinstance(where, Span) else where.byte_range
         code, pieces, at = self.code, list[str](), start
         for name in code.names_in(start, end):
-            if not name.member and name.spelled in self._meanings:
-                meaning = self._meanings[name.spelled]
+            if not name.member and (
+                name.spelled in self._meanings or name.spelled in self._rewritten
+            ):
+                meaning = self._meanings.get(name.spelled, name.spelled)
                 if name.start >= self._rewritten.get(name.spelled, end):
                     meaning = f"updated({meaning})"
                 pieces += self._plain(at, name.start), meaning

@@ -217,6 +217,7 @@ def test_doctor_names_the_cure(command):
     lacks = [finding for finding in json.loads(output)["findings"] if not finding["ok"]]
     assert status == 1
     assert "correct PADDLE_ROOT" in lacks[-1]["cure"]
+    assert "set PYTORCH_ROOT" in json.loads(output)["for_ports"][-1]["cure"]
 
 
 def test_a_port_in_use(tmp_path):

@@ -10,7 +10,11 @@ from markdown_it import MarkdownIt
 from bot.jobs import Pull
 from bot.text.comment import shown_jobs, status_comment
 from bot.text.markdown import JOINER, MAX_BODY, plain
+from bot.text.pages import page_comments, page_pull
+from bot.text.ports import port_pull
 from bot.text.pulls import pull_text
+from runners.protocol.docs import Page
+from runners.protocol.port import PortReport
 from tests.support.records import ENVIRONMENT, a_job, a_report
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -51,7 +55,34 @@ def everything_written_about(text):
         a_job("bad", state="failed", api=None, label=text, reason=text),
     ]
     pulls = [pull_text(done, project, from_issue=True).body for project in ("paddle", "pcat")]
-    return [status_comment([done, *others], dry_run=False), *pulls]
+    return [status_comment([done, *others], dry_run=False), *pulls, *of_ports_and_pages(text)]
+
+
+def of_ports_and_pages(text):
+    found = [{"rule": text, "file": text, "line": 1, "reason": text}]
+    downgrade = {"id": "double-0123abcd", "kind": "double", "findings": found}
+    report = PortReport(
+        name="cat",
+        **dict.fromkeys(("correction", "author"), text),
+        **dict.fromkeys(("sources", "kernels", "notes"), (text,)),
+        **dict.fromkeys(("blockers", "repairs"), found),
+        downgrades=[downgrade, downgrade | {"approved": True}],
+        emulation={"cases": {text: 1}, "launches": {text: 1}, "failure": text},
+        board={"name": text, "optimisation": text, "build_errors": {text: text}},
+    )
+    page = Page(
+        op="f", path="ops/f/README.md", text=text, disagreements=[text], checklist={text: "todo"}
+    )
+    port = a_job(
+        kind="port", api="port:cat", state="awaiting-approval", port=report, versions={text: text}
+    )
+    docs = a_job(kind="docs", api="docs:f", state="failed", reason=text, pages=[page])
+    return [
+        status_comment([port, docs], dry_run=False),
+        port_pull(port, from_issue=True).body,
+        page_pull(docs, from_issue=True).body,
+        *page_comments("f", [page]),
+    ]
 
 
 def tokens(markdown):

@@ -99,6 +99,8 @@ static bool Fits(Context* c) { OP_CHECK_IF(c->rows > 64, LOG("rows"), return fal
 static ge::graphStatus Tile(Context* c) {
     OP_CHECK_IF(!Fits(c), LOG("no fit"), return ge::GRAPH_FAILED);
     OPS_CHECK(IsSmall(c), LOG("done"), return ge::GRAPH_SUCCESS);
+    if (c->whole) { groups_ = 1; }
+    if (groups_ > 8) { OP_LOGE(c, "many groups"); return ge::GRAPH_FAILED; }
 }"""
 DEFINITION = """this->Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT16, ge::DT_BF16});
 this->Input("w").ParamType(REQUIRED).DataType({ge::DT_INT8, ge::DT_INT8});"""
@@ -111,11 +113,12 @@ def test_the_cann_operator_that_it_calls_gives_checks_and_dtypes():
         "csrc/other/op_host/other_def.cpp": DEFINITION,
     }
 
-    assert section("约束条件", body, **files)[4:] == [
+    assert section("约束条件", body, **files)[6:] == [
         "- `other_tiling.cpp` 的 `Fits`：",
         "  - 必须满足 `c->rows <= 64`（`rows`）",
         "- `other_tiling.cpp` 的 `Tile`：",
         "  - 必须满足 `Fits(c)`（`no fit`）",
+        "  - 必须满足 `updated(groups_) <= 8`（`many groups`）",
     ]
     assert section("支持的数据类型", body, **files)[:2] == [
         "- **x**: `torch.float16`, `torch.bfloat16`",
@@ -134,6 +137,7 @@ def test_good(wide=False):
     w = torch.ones(2)
     if wide:
         w = torch.ones(4)
+    torch.ops.npu.fill(w)
     y = torch.ops.npu.op(w, w)
 """
 
@@ -148,5 +152,6 @@ def test_the_example_loads_the_extension_sets_all_it_uses_and_is_no_error_case()
         ">>> if wide:",
         "...     w = torch.ones(4)",
         "...",
+        ">>> torch.ops.npu.fill(w)",
         ">>> y = torch.ops.npu.op(w, w)",
     ]
