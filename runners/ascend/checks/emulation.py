@@ -1,6 +1,7 @@
 """Building a port for the emulator, and running its cases and its own tests there."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -17,7 +18,7 @@ from runners.ascend.source.code import Code
 from runners.protocol.port import Emulation, Finding
 from runners.sandbox import python_folders
 
-HARNESS = Path(__file__).with_name("harness.py")
+HARNESS = Path(__file__).with_name("harness")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
 
 
 def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -> Emulated:
-    command = [sys.executable, "-P", HARNESS, cases, layout.package]
+    command = [sys.executable, "-P", "-m", HARNESS.name, cases, layout.package]
     ran = _run(toolchain, folder, command, {layout.switch: "1"}, cases)
     if (folder / "emulation.json").exists():
         answer = json.loads((folder / "emulation.json").read_bytes())
@@ -68,5 +69,6 @@ def run_tests(toolchain: Toolchain, folder: Path) -> Ran:
 def _run(
     toolchain: Toolchain, folder: Path, command: Any, variables: dict[str, str], *readable: Path
 ) -> Ran:
-    path = {"PYTHONPATH": f"{toolchain.emulator()}:{folder}", "OMP_NUM_THREADS": "1"}
+    folders = toolchain.emulator(), folder, HARNESS.parent
+    path = {"PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
     return toolchain.run(command, folder, path | variables, (HARNESS, *python_folders(), *readable))

@@ -168,7 +168,7 @@ template <typename T> int unlike() {
 }
 extern "C" void emu_schedule(int, unsigned, unsigned);
 #define TRY(...) try { __VA_ARGS__; puts("ran"); } catch (c10::Error& e) { puts(e.what_without_backtrace()); }
-extern "C" void stories() {
+extern "C" __attribute__((visibility("default"))) void stories() {
   std::vector<float> x(640, 0.5f);
   for (int order = 0; order < 3; ++order) {
     float total = 0;

@@ -1,0 +1,175 @@
+"""`python -m harness CASES PACKAGE` writes `emulation.json`."""
+
+import importlib
+import json
+import os
+import sys
+import warnings
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_leaves
+
+from .case import Case, op_named, twin
+from .forms import derived, enlarged
+from .reference import difference, in_float64, reference
+from .samples import encoded
+
+ORDERS = ("forward", "reverse", "shuffled")
+MOST_BLOCKS = (65535, 65535, 3)
+"""For each order. The last splits nearly every grid, as the device's limit would a large one."""
+DERIVED_UP_TO = 20_000
+MOST_LARGE = 60
+SAMPLE_UP_TO = 160
+UNDISPATCHED = "not implemented for '"
+
+
+class Mismatch(Exception):
+    pass
+
+
+class Harness:
+    def __init__(self, plan: dict[str, Any], package: str) -> None:
+        self.emulator = importlib.import_module("torch_npu").emulator
+        importlib.import_module(package)
+        self.plan, self.alias = plan, f"{package}_alias"
+        self.own = {f"aten::{name.partition('.')[0]}" for name in plan["registered"]}
+        self.counts, self.launches = Counter[str](), Counter[str]()
+        self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
+        self.covered, self.samples = set[Any](), list[dict[str, Any]]()
+        self.overloads, self.unjudged, self.sampled = set[str](), set[str](), set[str]()
+        self.marker = os.open("current-case.txt", os.O_WRONLY | os.O_CREAT)
+
+    def run(self) -> str | None:
+        """The smallest case that fails, if one does."""
+        cases = [Case("OpInfo", **call) for call in self.plan["calls"]]
+        for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
+            current = case
+            try:
+                answer = self.judge(case, range(len(ORDERS)))
+                if answer is not None and case.size <= DERIVED_UP_TO:
+                    others = [*derived(case, self.plan["forms"], answer, turn)]
+                    others += enlarged(case) if self.counts["large"] < MOST_LARGE else ()
+                    for more, current in enumerate(others):
+                        self.judge(current, [(turn + more) % len(ORDERS)])
+            except Mismatch as mismatch:
+                return f"{current}: {' '.join(str(mismatch).split())[:500]}"
+        return None if self.launches else "no case launched a kernel"
+
+    def judge(self, case: Case, orders: Any) -> list[Any] | None:
+        """Returns the CPU's answer, if the port was compared with one."""
+        os.pwrite(self.marker, str(case).ljust(500).encode(), 0)
+        answer, form = None, case.form
+        try:
+            answer = reference(case)
+        except Exception as error:
+            if case.form != "OpInfo":
+                return None  # a layout or a dtype of our own choosing, which the CPU refuses
+            if UNDISPATCHED not in str(error):
+                self.expect_refusal(case, error)
+                return None
+        reached = set()
+        for order in orders:
+            try:
+                results, storages = self.launch(case, order)
+            except Exception as error:
+                if case.form == "CPU scalar" and "in method wrapper_NPU" in str(error):
+                    return None  # its schema asks for a device check, which CUDA makes too
+                if UNDISPATCHED not in str(error):
+                    raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
+                self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
+                return None
+            reached |= self.take_stock()
+            got = tree_leaves(results), [] if case.form == "out" else storages
+            if not answer or (fault := difference(got, answer)):
+                # CUDA accumulates half precision in float, where the CPU may round at each step.
+                exact = in_float64(case, answer)
+                if not (answer or exact[0]):
+                    self.unjudged.add(case.dtype)
+                    return None
+                if inexact := difference(got, exact):
+                    raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
+                form = "against float64"
+        self.counts[form] += 1
+        self.dtypes.add(case.dtype)
+        self.overloads.add(case.overload)
+        if form == case.form:
+            self.offer(case, reached)
+        return answer[0] if answer else None
+
+    def expect_refusal(self, case: Case, error: Exception) -> None:
+        try:
+            self.launch(case, 0)
+        except Exception as ours:
+            if "emulator:" in str(ours) and "assertion failed" not in str(ours):
+                raise Mismatch(f"the CPU refuses it, but the port fails with: {ours}") from None
+            self.counts["refused by both"] += 1
+        else:
+            raise Mismatch(f"it gave an answer, and the CPU refuses: {error}")
+        finally:
+            self.emulator.emu_take_reached()  # nothing that they computed was compared
+            self.take_stock()
+
+    def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
+        self.emulator.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
+        values = case.args, case.kwargs
+        (args, kwargs), storages = twin(values, "npu", scalars_stay=case.form == "CPU scalar")
+        namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
+        return op_named(namespace, case.overload)(*args, **kwargs), storages
+
+    def has_alias(self, case: Case) -> bool:
+        """Only aten's own ops take a number for a tensor."""
+        pairs = zip(op_named("aten", case.overload)._schema.arguments, case.args, strict=False)
+        numbers = any(str(a.type) == "Tensor" and not torch.is_tensor(v) for a, v in pairs)
+        return case.overload in self.plan["registered"] and bool(case.tensors) and not numbers
+
+    def take_stock(self) -> set[str]:
+        lines = [
+            line.split("\t") for line in self.emulator.emu_take_reached().decode().splitlines()
+        ]
+        for kernel, _, count in lines:
+            self.launches[kernel] += int(count)
+        self.borrowed |= set(self.emulator.emu_take_borrowed().decode().split())
+        if self.emulator.emu_take_overrun():
+            raise Mismatch("it wrote outside a tensor's storage")
+        if fallen := self.borrowed & self.own:
+            raise Mismatch(f"{min(fallen)} ran on the CPU, and not in the port")
+        return {kernel for kernel, *_ in lines}
+
+    def offer(self, case: Case, reached: set[str]) -> None:
+        """Keep a small case for the port's own tests, if it shows something new."""
+        stored = sum(t.untyped_storage().nbytes() // t.itemsize for t in case.tensors)
+        shows = {(case.overload, case.form), case.dtype, *reached}
+        telling = reached and case.size > 1 and not case.like and case.form != "CPU scalar"
+        limit = SAMPLE_UP_TO * (1 if reached <= self.covered else 100)
+        if telling and stored <= limit and self.has_alias(case) and not shows <= self.covered:
+            self.covered |= shows
+            self.sampled |= reached
+            sample = {"overload": case.overload, "form": case.form}
+            self.samples.append(
+                sample | {"args": encoded(case.args), "kwargs": encoded(case.kwargs)}
+            )
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    harness = Harness(torch.load(sys.argv[1], weights_only=False), sys.argv[2])
+    answer = {
+        "failure": harness.run(),
+        "cases": harness.counts,
+        "dtypes": sorted(harness.dtypes),
+        "undispatched": sorted(harness.undispatched),
+        "launches": harness.launches,
+        "borrowed": sorted(harness.borrowed),
+        "overloads": sorted(harness.overloads),
+        "unjudged": sorted(harness.unjudged),
+        "sampled": sorted(harness.sampled),
+        "samples": harness.samples,
+    }
+    Path("emulation.json").write_text(json.dumps(answer), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

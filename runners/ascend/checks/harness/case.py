@@ -1,0 +1,82 @@
+"""One call of an op, and copies of its tensors on a device."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+
+@dataclass(frozen=True)
+class Case:
+    form: str
+    overload: str
+    args: Any
+    kwargs: dict[str, Any]
+    like: str | None = None
+    """The overload whose answer is right for this `out` form."""
+
+    @property
+    def tensors(self) -> list[Any]:
+        return tensors_in((self.args, self.kwargs))
+
+    @property
+    def size(self) -> int:
+        return sum(tensor.numel() for tensor in self.tensors)
+
+    @property
+    def dtype(self) -> str:
+        return next((str(t.dtype).removeprefix("torch.") for t in self.tensors), "none")
+
+    def __str__(self) -> str:
+        args, kwargs = tree_map_only(torch.Tensor, _described, (self.args, self.kwargs))
+        given = [*map(str, args), *(f"{name}={value}" for name, value in kwargs.items())]
+        return f"{self.overload}({', '.join(given)})".replace("'", "")[:300] + f" [{self.form}]"
+
+
+def twin(values: Any, device: str, *, scalars_stay: bool = False) -> tuple[Any, list[Any]]:
+    """The same tensors on a device, with their strides and what they share; and their storages."""
+    storages: dict[Any, Any] = {}
+    made: dict[int, Any] = {}
+
+    def moved(tensor: Any) -> Any:
+        key = tensor.untyped_storage()._cdata, tensor.dtype
+        if key not in storages:
+            flat = torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+            storages[key] = flat.to(
+                "cpu" if scalars_stay and not tensor.dim() else device, copy=True
+            )
+        if id(tensor) not in made:
+            layout = tensor.shape, tensor.stride(), tensor.storage_offset()
+            made[id(tensor)] = storages[key].as_strided(*layout)
+        return made[id(tensor)]
+
+    values = tree_map_only(torch.Tensor, moved, values)
+    return tree_map_only(torch.device, lambda _: torch.device(device), values), [*storages.values()]
+
+
+def op_named(namespace: str, overload: str) -> Any:
+    name, _, variant = overload.partition(".")
+    return getattr(getattr(getattr(torch.ops, namespace), name), variant or "default")
+
+
+def tensors_in(values: Any) -> list[Any]:
+    return [leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor)]
+
+
+def bits_of(tensor: Any) -> Any:
+    return tensor.view(
+        {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}[tensor.itemsize]
+    )
+
+
+def places_of(tensor: Any) -> Any:
+    """Where each element lies in the storage."""
+    count = tensor.untyped_storage().nbytes() // tensor.itemsize
+    layout = tensor.shape, tensor.stride(), tensor.storage_offset()
+    return torch.arange(count).as_strided(*layout).flatten()
+
+
+def _described(tensor: Any) -> str:
+    strides = "" if tensor.is_contiguous() else f" by {list(tensor.stride())}"
+    return f"{str(tensor.dtype).removeprefix('torch.')}{list(tensor.shape)}{strides}"

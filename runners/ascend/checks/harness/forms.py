@@ -1,0 +1,106 @@
+"""More cases from one of OpInfo's: other layouts, other forms of the op, larger inputs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_map_only
+
+from .case import Case, op_named, places_of, tensors_in
+
+LONG_LIST = 131
+LARGE = 9_000
+"""Elements. OpInfo's inputs seldom fill one block, or take a grid-stride loop round twice."""
+OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
+
+
+def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterator[Case]:
+    """The same call in other layouts, and through its `out` and in-place forms."""
+
+    def each(form: str, change: Callable[[Any], Any]) -> Case:
+        args, kwargs = tree_map_only(torch.Tensor, change, (case.args, case.kwargs))
+        return Case(form, case.overload, args, kwargs)
+
+    tensors = case.tensors
+    pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
+    if any(tensor.numel() > 1 for tensor in tensors):
+        yield each("non-contiguous", _strided)
+        yield each("unaligned", lambda tensor: _shifted(tensor, 1 + turn % 2))
+    if any(tensor.dim() in (4, 5) for tensor in tensors):
+        yield each("channels-last", _channels_last)
+    if case.args and isinstance(case.args[0], list) and tensors_in(case.args[0]):
+        many = (case.args[0] * LONG_LIST)[:LONG_LIST]
+        yield from [replace(case, form="long list", args=(many, *case.args[1:]))] * (
+            case.size < 200
+        )
+    if pointwise and len(tensors) == 2 and tensors[0].dtype == tensors[1].dtype != torch.bool:
+        if tensors[0].dim() and not tensors[1].dim():
+            yield replace(case, form="CPU scalar")
+        elif tensors[0].dim() and tensors[0].dtype in (torch.int16, torch.float16):
+            yield each("mixed dtypes", lambda t: t.to(torch.float32) if t is tensors[1] else t)
+    if not (others := forms.get(case.overload)):
+        return
+    # Writing to elements that share their memory is a race, on any device.
+    if others["inplace"] and not _overlaps_itself(tensors[0]):
+        yield replace(case, form="in-place", overload=others["inplace"])
+    results = tensors_in(answer)
+    outs: dict[str, Callable[[Any], Any]] = {
+        "out": lambda result: result.new_empty(0),
+        "non-contiguous out": lambda result: _strided(torch.ones_like(result)),
+    }
+    if pointwise and (other := OTHER_DTYPES.get(results[0].dtype)):
+        outs["out of another dtype"] = lambda result: torch.ones(result.shape, dtype=other)
+    named = {argument.name for argument in op_named("aten", others["out"])._schema.arguments}
+    kept = {name: value for name, value in case.kwargs.items() if name in named}
+    for form, make in outs.items() if len(results) == len(others["outs"]) else ():
+        kwargs = kept | dict(zip(others["outs"], map(make, results), strict=True))
+        like = case.overload if form == "non-contiguous out" else None
+        yield Case(form, others["out"], case.args, kwargs, like)
+
+
+def enlarged(case: Case) -> Iterator[Case]:
+    """The same call with each row repeated, which keeps sorted data sorted. Repeated indices would
+    make a race, and the shared loops of pointwise ops have large cases of their own."""
+    tensors = case.tensors
+    most = max((tensor.numel() for tensor in tensors if tensor.dim()), default=0)
+    floats = all(tensor.dtype == torch.float32 for tensor in tensors)
+    if (
+        not (floats and 1 < most < LARGE)
+        or torch.Tag.pointwise in op_named("aten", case.overload).tags
+    ):
+        return
+    rows = len(next(tensor for tensor in tensors if tensor.numel() == most))
+
+    def grown(tensor: Any) -> Any:
+        if tensor.shape[:1] != (rows,):
+            return tensor
+        # Sixteenths add up exactly, in whatever order.
+        return (tensor * 16).ceil().div(16).repeat_interleave(LARGE // most + 1, dim=0)
+
+    large = tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))
+    yield Case("large", case.overload, *large)
+    yield Case(
+        "large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, _strided, large)
+    )
+    unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), large)
+    yield Case("large, unaligned", case.overload, *unaligned)
+
+
+def _overlaps_itself(tensor: Any) -> bool:
+    return bool(places_of(tensor).unique().numel() < tensor.numel())
+
+
+def _strided(tensor: Any) -> Any:
+    wide = torch.ones((*tensor.shape, 2)).to(tensor.dtype)
+    return wide[..., 1].copy_(tensor)
+
+
+def _shifted(tensor: Any, offset: int) -> Any:
+    flat = torch.ones(tensor.numel() + offset).to(tensor.dtype)
+    return flat[offset:].view(tensor.shape).copy_(tensor)
+
+
+def _channels_last(tensor: Any) -> Any:
+    formats = {4: torch.channels_last, 5: torch.channels_last_3d}
+    return tensor.clone(memory_format=formats.get(tensor.dim(), torch.preserve_format))

@@ -1,0 +1,66 @@
+"""The CPU's answer to a case, and how another differs from it."""
+
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from .case import Case, bits_of, op_named, tensors_in, twin
+
+
+def reference(case: Case, *, exact: bool = False) -> tuple[list[Any], list[Any]]:
+    """The CPU's results, and what it leaves in every storage.
+
+    With `exact` it computes in float64, and rounds to the dtypes of the case.
+    """
+    (args, kwargs), storages = twin((case.args, case.kwargs), "cpu")
+    schema = op_named("aten", case.overload)._schema
+    if not (exact or case.like):
+        return tree_leaves(op_named("aten", case.overload)(*args, **kwargs)), storages
+    given = dict(zip((a.name for a in schema.arguments), args, strict=False)) | kwargs
+    written = [given[a.name] for a in schema.arguments if a.alias_info and a.alias_info.is_write]
+    # Some of the CPU's `out` kernels ignore strides, so take the function's answer.
+    kwargs = {k: v for k, v in kwargs.items() if not (case.like and any(v is w for w in written))}
+    if exact:
+        args, kwargs = tree_map_only(torch.Tensor, _widened, (args, kwargs))
+    results = tree_leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
+    for out, result in zip(tensors_in(written), results, strict=False):
+        (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
+    return tensors_in(written) or results, storages
+
+
+def in_float64(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
+    try:
+        results, storages = reference(case, exact=True)
+    except Exception:
+        return [], []
+    # The dtype of a result is the CPU's own where it has one, and else an argument's.
+    dtypes = [
+        t.dtype for t in (*tensors_in(answer and answer[0]), *case.tensors) if t.is_floating_point()
+    ]
+    narrow = tree_map_only(
+        torch.Tensor, lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results
+    )
+    return narrow, storages
+
+
+def difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> str | None:
+    if len(ours[0]) != len(theirs[0]):
+        return f"it gave {len(ours[0])} results, and the CPU {len(theirs[0])}"
+    for what, gotten, wanted in zip(
+        ("the result", "an argument's storage"), ours, theirs, strict=True
+    ):
+        for got, want in zip(gotten, wanted, strict=False):
+            if isinstance(got, torch.Tensor):
+                got = got.cpu()
+                if got.dtype == want.dtype and torch.equal(bits_of(got), bits_of(want)):
+                    continue
+            try:
+                torch.testing.assert_close(got, want, equal_nan=True)
+            except (AssertionError, TypeError, NotImplementedError) as error:
+                return f"{what} differs from the CPU's. {error}"
+    return None
+
+
+def _widened(tensor: Any) -> Any:
+    return tensor.double() if tensor.is_floating_point() else tensor
