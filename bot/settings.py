@@ -234,7 +234,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
         # Pydantic's own text would quote the values, secrets among them.
         faults = (_fault(item["loc"], item["msg"]) for item in error.errors())
-        raise BadInput("Bad settings: " + "; ".join(faults)) from None
+        raise BadInput("Bad settings: " + "; ".join(dict.fromkeys(faults))) from None
 
 
 def _read_file() -> dict[str, Any]:

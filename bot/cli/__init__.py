@@ -1,6 +1,7 @@
 """The `opferry` command. Exit 0 is success, 1 a job that failed or findings, 2 bad input."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -53,6 +54,8 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # pages are Chinese in every locale
     try:
         _app(sys.argv[1:])()
     except (Problem, OSError) as problem:

@@ -78,7 +78,7 @@ class Project:
 
     def _text(self, path: str) -> str:
         text = self._files[path].decode("utf-8-sig", errors="replace")
-        return text.replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", text)
 
     def require_utf8(self, path: str) -> None:
         """For a file whose Chinese goes into the page."""

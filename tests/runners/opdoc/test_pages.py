@@ -120,8 +120,9 @@ def test_the_checklist_fails_a_page_that_lacks_something(old, item):
     assert checklist(made.text.replace(old, ""), facts, reconcile(facts))[item] == "failed"
 
 
-def test_files_as_people_save_them_give_the_same_pages():
-    saved = {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in PROJECT.items()}
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_files_as_people_save_them_give_the_same_pages(ending):
+    saved = {path: "\ufeff" + text.replace("\n", ending) for path, text in PROJECT.items()}
 
     assert [page(op, saved) for op in ("acosh", "top_indices")] == [
         page("acosh"),
@@ -167,7 +168,8 @@ def test_any_text_is_a_schema_or_a_clear_refusal(text):
         assert all(argument.name in text for argument in schema.arguments)
 
 
-def test_the_command_writes_one_file_prints_it_and_knows_when_it_is_stale(tmp_path):
+def test_the_command_writes_one_file_prints_it_and_knows_when_it_is_stale(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     write_files(tmp_path / "ascend-kernel", PROJECT)
     before, readme = set(tmp_path.rglob("*")), tmp_path / "ascend-kernel/csrc/ops/acosh/README.md"
 
