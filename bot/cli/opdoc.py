@@ -58,13 +58,12 @@ def _pages(root: Path, op: str | None) -> tuple[list[Page], list[str]]:
         raise Problem(str(error)) from None
     # They need the runner extra.
     from runners.opdoc.page import Library
+    from runners.opdoc.parallel import pages_of
     from runners.opdoc.project import Project
 
     try:
         names = [] if op is None else [custom_op(op)]
         library = Library(Project(files_in(root)))
-        return [
-            library.page(each) for each in library.named(names)
-        ], [] if names else library.faults
+        return pages_of(library, library.named(names)), [] if names else library.faults
     except (BadProject, BadName) as error:
         raise BadInput(str(error)) from None

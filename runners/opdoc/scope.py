@@ -1,9 +1,11 @@
 """A function's expressions in the op's own words: its arguments, and the values of constants."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -75,11 +77,11 @@ class Scope:
         }
 
     def inside(self, *types: str) -> list[Node]:
-        body = self.function.body
-        nodes = _nodes(self.code, types) if body else []
-        return [
-            node for node in nodes if body and body.start_byte < node.start_byte < body.end_byte
-        ]
+        if not (body := self.function.body):
+            return []
+        nodes, start = _nodes(self.code, types), attrgetter("start_byte")
+        first = bisect_right(nodes, body.start_byte, key=start)
+        return nodes[first : bisect_left(nodes, body.end_byte, key=start)]
 
     def words(self, where: Node | Span) -> str:
         start, end = where if isinstance(where, Span) else where.byte_range

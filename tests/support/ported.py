@@ -3,8 +3,8 @@
 import json
 import os
 import re
+import shutil
 import subprocess
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from tests.support.pytorch_source import pytorch_source
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs/ported.md"
+PORTS = ROOT / ".opferry/ported"
 CUDA = "aten/src/ATen/native/cuda"
 
 
@@ -70,5 +71,6 @@ if __name__ == "__main__":
     source = pytorch_source(Path(os.environ.get("OPFERRY_CACHE_DIR", ROOT / ".opferry/test-cache")))
     operators = Operators(source)
     names = [name for name in operators.names if (op := operators.find(name)) and op.entries]
-    with tempfile.TemporaryDirectory() as name:
-        PAGE.write_text(page(run(Path(name), source, names), source), encoding="utf-8")
+    shutil.rmtree(PORTS, ignore_errors=True)
+    PORTS.mkdir(parents=True)
+    PAGE.write_text(page(run(PORTS, source, names), source), encoding="utf-8")

@@ -202,3 +202,19 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path):
         done = opferry("opdoc", *arguments, cwd=tmp_path)
         assert (done.returncode, words in done.stderr) == (2, True), done.stderr
     assert [path.name for path in tmp_path.rglob("README.md") if not path.is_symlink()] == []
+
+
+def test_many_ops_get_the_pages_that_each_gets_alone(tmp_path):
+    many = "".join(f'm.def("op{number}(int n={number}) -> int");\n' for number in range(20))
+    files = PROJECT | {"csrc/many.cpp": f"TORCH_LIBRARY_FRAGMENT(npu, m) {{\n{many}}}\n"}
+    write_files(tmp_path / "a", files)
+    write_files(tmp_path / "b", files | {"csrc/ops/acosh/design.md": "设计".encode("gbk")})
+
+    good, bad = (opferry("opdoc", root, "--all", cwd=tmp_path) for root in "ab")
+
+    ops = library(files)
+    assert good.returncode == 0 and len(ops.ops) == 23
+    for alone in map(ops.page, ops.ops):
+        assert (tmp_path / "a" / alone.path).read_text() == alone.text
+    assert bad.returncode == 2 and "design.md is not UTF-8" in bad.stderr
+    assert not list((tmp_path / "b").rglob("README.md"))
