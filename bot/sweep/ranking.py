@@ -20,8 +20,8 @@ class PaddleRow(PaddleOp, Demand):
 
 
 class AscendRow(CudaOp, Demand):
-    author: None = None
-    """opferry cannot write a port yet."""
+    author: str | None = "rules"
+    """They can try any op. Only a job shows whether it passes."""
 
 
 class Ranking(Record):

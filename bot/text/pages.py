@@ -13,8 +13,6 @@ CURRENT = "-"
 """The subject of the comment that follows a pull request's pushes. No op has this name."""
 MOST_COMMENTS = 30
 _ROOM = MAX_BODY - 200
-_LONGEST_PIECE = _ROOM // 4
-"""In characters. Each may count twice, and a run of backticks needs two fences as long."""
 
 
 def page_marker(subject: str, part: int) -> str:
@@ -45,14 +43,17 @@ def page_pull(job: Job, *, from_issue: bool) -> PullText:
 def _pieces(page: Page) -> Iterator[str]:
     """The project's text is fenced, so it can mention nobody and give no command."""
     yield render("page_head.md.j2", page=page).strip()
-    held = ""
-    for line in page.text.splitlines(keepends=True):
-        starts = range(0, len(line), _LONGEST_PIECE)
-        for part in (line[start : start + _LONGEST_PIECE] for start in starts):
-            short = len(held) + len(part) <= _LONGEST_PIECE
-            if not short and size_of(block(held + part, "markdown")) > _ROOM - 1000:
-                yield block(held, "markdown")
-                held = ""
-            held += part
-    yield block(held, "markdown")
+    rest = page.text
+    while rest:
+        length = _ROOM
+        # A character may count twice, and a run of backticks needs two fences as long.
+        while size_of(fenced := block(part := _lines(rest, length), "markdown")) > _ROOM - 1000:
+            length = length * 7 // 8
+        yield fenced
+        rest = rest[len(part) :]
     yield render("page_notes.md.j2", page=page, room=2000).strip()
+
+
+def _lines(text: str, length: int) -> str:
+    """The first lines that fit, or the start of one that is longer by itself."""
+    return text if len(text) <= length else text[: text.rfind("\n", 0, length) + 1 or length]

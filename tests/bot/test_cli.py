@@ -167,7 +167,7 @@ def test_the_sweep_says_what_is_wrong_and_what_it_does_not_know(sweep):
     assert re.search(r"at::sum +wrong +2 +1 +rules\n +sum\(int64\) gave float \(and 1 more", output)
     assert "`PYTORCH_ROOT` is not set" in output
     assert "none of the 3 is known to be ported" in output
-    assert "no author for Ascend" in output
+    assert "`port:cat` asks for a port" in output
 
 
 def test_a_build_is_one_compat_job_of_every_op_with_a_built_in_author(sweep, script, tmp_path):

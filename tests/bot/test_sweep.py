@@ -88,7 +88,7 @@ def test_the_issue_fits_by_dropping_the_least_wanted():
 
     assert MAX_BODY / 2 < len(body) <= MAX_BODY
     assert body.count("| `at::wanted` |") == body.count("more do not fit here") == 2
-    assert "3001 are missing" in body
+    assert "3001 are missing" in body and "| `at::wanted` | 1 | 0 | rules |" in body
 
 
 def test_news_is_what_changed_and_stands_until_there_is_more():

@@ -1,18 +1,24 @@
 """What we write is read back by a Markdown parser."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from bot.errors import Problem
 from bot.jobs import Pull
+from bot.sweep.ranking import rank
 from bot.text.comment import shown_jobs, status_comment
 from bot.text.markdown import JOINER, MAX_BODY, plain
 from bot.text.pages import page_comments, page_pull
 from bot.text.ports import port_pull
 from bot.text.pulls import pull_text
+from bot.text.tracking import tracking_body
+from bot.text.watching import verification
+from runners.protocol import SweepResult
 from runners.protocol.docs import Page
 from runners.protocol.port import PortReport
 from tests.support.records import ENVIRONMENT, a_job, a_report
@@ -55,7 +61,27 @@ def everything_written_about(text):
         a_job("bad", state="failed", api=None, label=text, reason=text),
     ]
     pulls = [pull_text(done, project, from_issue=True).body for project in ("paddle", "pcat")]
-    return [status_comment([done, *others], dry_run=False), *pulls, *of_ports_and_pages(text)]
+    return [
+        status_comment([done, *others], dry_run=False),
+        *pulls,
+        *of_ports_and_pages(text),
+        *notices(text),
+    ]
+
+
+def notices(text):
+    environment = ENVIRONMENT.model_copy(update=dict.fromkeys(("torch", "paddle", "device"), text))
+    ops = [{"name": "at::sin", "state": "missing", "author": text}]
+    ranking = rank(SweepResult(job_id="", environment=environment, ops=ops), {}, text)
+    job = a_job(report=a_report(), environment=environment, pulls={"paddle": PULL}, reason=text)
+    errand = SimpleNamespace(heads={"paddle": "a" * 40})
+    return [
+        tracking_body(ranking, {}, None, dry_run=False),
+        *(
+            verification(job.model_copy(update={"state": state, "errand": errand}))
+            for state in ("already-compatible", "failed")
+        ),
+    ]
 
 
 def of_ports_and_pages(text):
@@ -162,3 +188,26 @@ def test_the_sweeps_old_jobs_make_way_for_those_under_way():
     waiting = a_job(state="awaiting-approval", swept_with="v")
 
     assert shown_jobs([*ended, waiting]) == [waiting, *ended[9::-1]]
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["x", "😀", "`", "中\n"]), st.integers(1, 40_000)),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_a_page_of_any_length_is_split_and_never_cut(runs):
+    page = Page(op="f", path="ops/f/README.md", text="".join(text * n for text, n in runs))
+
+    comments = page_comments("f", [page])
+
+    assert all(len(comment.encode("utf-16-le")) // 2 <= MAX_BODY for comment in comments)
+    fenced = (t.content for comment in comments for t in tokens(comment) if t.type == "fence")
+    assert "".join(fenced).replace("\n", "") == page.text.replace("\n", "")
+
+
+def test_a_page_past_thirty_comments_is_refused():
+    with pytest.raises(Problem, match="more than 30 comments"):
+        page_comments("f", [Page(op="f", path="ops/f/README.md", text="x" * 30 * MAX_BODY)])

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.text.markdown import MAX_BODY
+from runners.opdoc.files import MAX_PROJECT_BYTES
 from tests.standin.server import Mishap
 from tests.standin.state import Refusal, write_files
 from tests.support.operators import ACOSH, DESIGN, PROJECT, REGISTER
@@ -99,6 +100,12 @@ SELF_APPROVED = {"id": "dtype-00000000", "kind": "dtype", "findings": [], "appro
         ("tril", {"evidence": {"emulation": "failed"}}, "failed", "build or validation failed"),
         ("triu", {"evidence": {}}, "failed", "does not support publishing"),
         ("flip", {"downgrades": [SELF_APPROVED]}, "failed", "nobody approved"),
+        (
+            "cos",
+            {"files": dict.fromkeys(["README.md", *map(str, range(200))], "")},
+            "failed",
+            "201 files",
+        ),
         ("sin", {"files": {"README.md": "", ".git/config": ""}}, "failed", "will not push"),
     ],
 )
@@ -153,6 +160,24 @@ def test_an_unknown_operator_gets_the_nearest_names(world):
     world.bot.hears(issue.comment("/docs top_index", "triager"))
 
     assert "The nearest: top_indices" in world.says(issue, "failed")
+
+
+def test_a_page_that_a_locked_thread_refuses_is_not_called_posted(world):
+    issue = world.tracker.open_issue()
+    issue.locked = True
+
+    world.bot.hears(issue.label("docs:extra"))
+
+    assert "may be locked" in world.bot.reaches(issue, "failed")["reason"]
+
+
+def test_a_project_past_the_limit_is_refused(world):
+    pull = world.their_pull(world.tracker, "huge", {"csrc/a.cpp": " " * (MAX_PROJECT_BYTES + 1)})
+    world.tracker.files(pull)
+
+    world.bot.hears(pull.thread.comment("/docs acosh", "triager"))
+
+    assert "more than 64 MiB of sources" in world.bot.reaches(pull.thread, "failed")["reason"]
 
 
 def test_a_pull_request_keeps_one_comment_current(world):

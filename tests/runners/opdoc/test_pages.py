@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runners.opdoc.checklist import SECTIONS, checklist, sections_of
+from runners.opdoc.files import MAX_PROJECT_BYTES
 from runners.opdoc.page import Library
 from runners.opdoc.project import Project
 from runners.opdoc.reconcile import reconcile
@@ -191,12 +193,15 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path):
     write_files(tmp_path / "a", PROJECT | {"csrc/ops/acosh/design.md": "设计".encode("gbk")})
     write_files(tmp_path / "b", PROJECT)
     (tmp_path / "b/csrc/ops/acosh/README.md").symlink_to(tmp_path / "precious")
+    write_files(tmp_path / "c", PROJECT | {"csrc/huge.h": ""})
+    os.truncate(tmp_path / "c/csrc/huge.h", MAX_PROJECT_BYTES)
 
     for arguments, words in (
         (["a", "acosh"], "design.md is not UTF-8"),
         (["a", "acos"], "The nearest: acosh"),
         (["b", "--all"], "is a link"),
         (["a/tests", "--all"], "registers no operator"),
+        (["c", "acosh"], "64 MiB"),
         (["a"], "Name one op"),
     ):
         done = opferry("opdoc", *arguments, cwd=tmp_path)
