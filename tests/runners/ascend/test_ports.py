@@ -71,6 +71,7 @@ def test_the_folder_has_the_specs_layout_and_a_report_of_what_ran(ported):
     assert re.findall(r"(?m)^## \d+\. (\S+)", readme) == SECTIONS.split()
     assert f"`{MIGRATED}`（bisheng 从未编译过这份代码）" in readme
     assert "| bisheng 构建 | 未运行 |" in readme and "下列命令均未运行过" in readme
+    assert "| `cat_out_cuda` | Shape.cu:" in (folder / "plan.md").read_text()
     assert "Redistribution and use" in (folder / "LICENSE.pytorch").read_text()
     assert ">>> output = torch.ops.cat_op_alias.cat" in (folder / "API.md").read_text()
 
