@@ -1,13 +1,13 @@
 """Offering work to the fleet, and waiting for its result."""
 
 import asyncio
-import time
+import contextvars
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from bot.errors import Problem
-from bot.store.leases import MOST_ATTEMPTS, LeaseStore, Standing
-from bot.store.runners import Runner, RunnerStore
+from bot.store.leases import MOST_ATTEMPTS, LeaseStore
+from bot.store.runners import RunnerStore
 
 POLL_SECONDS = 0.2
 
@@ -22,9 +22,8 @@ class Whereabouts(NamedTuple):
 class Board:
     def __init__(self, runners: RunnerStore, leases: LeaseStore) -> None:
         self.runners, self.leases = runners, leases
-        self._lock = asyncio.Lock()
-        self._read_at = 0.0
-        self._view: tuple[dict[str, Standing], list[Runner]] = {}, []
+        self._waiting: dict[asyncio.Future[Whereabouts | None], tuple[str, Whereabouts | None]] = {}
+        self._watcher: asyncio.Task[None] | None = None
 
     async def has_runner_for(self, needs: Sequence[str]) -> bool:
         return any(r.can(tuple(needs)) for r in await asyncio.to_thread(self.runners.all))
@@ -32,30 +31,50 @@ class Board:
     async def result(self, lease: str, on_change: Callable[[Whereabouts], Awaitable[None]]) -> str:
         told = None
         while True:
-            standings, runners = await self._look()
-            if standing := standings.get(lease):
-                served = standing.runner or any(runner.can(standing.needs) for runner in runners)
-                here = Whereabouts(
-                    standing.runner, standing.progress, () if served else standing.needs
-                )
-                if here != told:
-                    await on_change(told := here)
-            else:
-                match await asyncio.to_thread(self.leases.outcome, lease):
-                    case ("done", str(result)):
-                        return result
-                    case ("lost", _):
-                        raise Problem(f"{MOST_ATTEMPTS} runners took it, and each went silent.")
-                    case ("cancelled", _):
-                        raise Problem("Cancelled.")
+            if here := await self._news(lease, told):
+                await on_change(told := here)
+                continue
+            match await asyncio.to_thread(self.leases.outcome, lease):
+                case ("done", str(result)):
+                    return result
+                case ("lost", _):
+                    raise Problem(f"{MOST_ATTEMPTS} runners took it, and each went silent.")
+                case ("cancelled", _):
+                    raise Problem("Cancelled.")
+
+    async def _news(self, lease: str, told: Whereabouts | None) -> Whereabouts | None:
+        """Waits until the lease is elsewhere. `None` once it is not open."""
+        news = asyncio.Future[Whereabouts | None]()
+        self._waiting[news] = lease, told
+        if not self._watcher or self._watcher.done():
+            self._watcher = asyncio.create_task(self._watch(), context=contextvars.Context())
+        try:
+            return await news
+        finally:
+            del self._waiting[news]
+
+    async def _watch(self) -> None:
+        """One reading serves every job that waits, and wakes only those that it has news for."""
+        while self._waiting:
+            reading = asyncio.create_task(asyncio.to_thread(self._read))
+            await asyncio.wait([reading])
+            fault = reading.exception()
+            for news, (lease, told) in self._waiting.items():
+                if news.done():
+                    continue
+                if fault:
+                    news.set_exception(fault)
+                elif (here := reading.result().get(lease)) is None or here != told:
+                    news.set_result(here)
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _look(self) -> tuple[dict[str, Standing], list[Runner]]:
-        """One reading serves every job that waits."""
-        async with self._lock:
-            if time.monotonic() - self._read_at >= POLL_SECONDS:
-                self._view = await asyncio.to_thread(
-                    lambda: (self.leases.standings(), self.runners.all())
-                )
-                self._read_at = time.monotonic()
-            return self._view
+    def _read(self) -> dict[str, Whereabouts]:
+        standings, runners = self.leases.standings(), self.runners.all()
+        wanted = {standing.needs for standing in standings.values()}
+        served = {needs for needs in wanted if any(runner.can(needs) for runner in runners)}
+        return {
+            lease: Whereabouts(
+                s.runner, s.progress, () if s.runner or s.needs in served else s.needs
+            )
+            for lease, s in standings.items()
+        }
