@@ -53,5 +53,6 @@ def test_the_wheel_and_the_git_url_work_with_and_without_the_runner_extra(tmp_pa
     ports_sin("from-the-wheel")
 
     pip("uninstall", "--yes", "opferry")
-    pip("install", f"opferry[runner] @ git+{ROOT.as_uri()}")
+    # Older pips want a host in such a URL.
+    pip("install", f"opferry[runner] @ git+file://localhost{ROOT}")
     ports_sin("from-git")

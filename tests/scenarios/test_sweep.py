@@ -160,7 +160,8 @@ def test_a_failed_sweep_is_logged_and_the_next_runs_until_it_is_turned_off(own_w
 
     assert world.bot.stop() == 0
     world.bot.start()
-    assert world.rows("workflows", "schedule_name FROM workflow_schedules") == [("poll",)]
+    schedules = world.rows("workflows", "schedule_name FROM workflow_schedules")
+    assert sorted(schedules) == [("poll",), ("upkeep",)]
 
 
 @pytest.mark.long

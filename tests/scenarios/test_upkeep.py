@@ -7,6 +7,8 @@ import resource
 import sqlite3
 import time
 
+import pytest
+
 from bot.jobs import now
 from bot.store.database import open_database
 from bot.store.leases import LeaseStore
@@ -156,3 +158,23 @@ def test_the_cache_drops_what_no_job_has_used_and_nothing_of_others(tmp_path):
         None,
     )
     assert (tmp_path / "kind/someone's").exists()
+
+
+@pytest.mark.long
+def test_a_restart_does_not_repeat_the_first_sweep_once_it_is_pruned(tmp_path):
+    settings = {"sweep_repository": "team/ops", "sweep_schedule": "0 0 29 2 *"}
+    with staged(tmp_path, upkeep_schedule="* * * * * *", **settings) as world:
+
+        def sweeps():
+            return world.rows("workflows", "status FROM workflow_status WHERE name = 'sweep'")
+
+        world.script.write("sweep", ops={"sin": {}})
+        world.bot.start()
+        until(lambda: sweeps() == [("SUCCESS",)], "the first sweep")
+        age(world)
+        until(lambda: not sweeps(), "the pruning")
+        world.bot.kill()
+
+        world.bot.start()
+
+        assert (sweeps(), len(world.script.starts("sweep"))) == ([], 1)
