@@ -18,7 +18,7 @@ class JobStore:
         with self._engine.begin() as db:
             if known := _select(db, jobs.c.id == job.id):
                 return known[0]
-            holder = _holders(db).get(job.claim) if job.claim else None
+            holder = _holder(db, job.claim) if job.claim else None
             if holder and not holder.errand and (holder.api, holder.issue) == (job.api, job.issue):
                 return None
             if holder:
@@ -40,15 +40,15 @@ class JobStore:
 
     def holder(self, api: str) -> Job | None:
         with self._engine.begin() as db:
-            return _holders(db).get(api)
+            return _holder(db, api)
 
     def claim(self, job_id: str, apis: Sequence[str]) -> tuple[str, Job] | None:
         """Claim all of these ops for a job, or return one that another job holds, and that job."""
         with self._engine.begin() as db:
             holders = _holders(db)
             for api in apis:
-                if api in holders and holders[api].id != job_id:
-                    return api, holders[api]
+                if api in holders and holders[api] != job_id:
+                    return api, _select(db, jobs.c.id == holders[api])[0]
             _update(db, job_id, claimed=apis)
             return None
 
@@ -81,9 +81,16 @@ class JobStore:
             return _select(db, sa.true(), limit, offset)
 
 
-def _holders(db: sa.Connection) -> dict[str, Job]:
-    active = _select(db, jobs.c.claim.is_not(None))
-    return {api: job for job in active for api in (job.claim, *job.claimed) if api}
+def _holders(db: sa.Connection) -> dict[str, str]:
+    """The id of each op's job. Every new job asks, so no whole record is read."""
+    query = sa.select(jobs.c.id, jobs.c.claim, jobs.c.record["claimed"].label("claimed"))
+    active = db.execute(query.where(jobs.c.claim.is_not(None)))
+    return {api: row.id for row in active for api in (row.claim, *(row.claimed or ()))}
+
+
+def _holder(db: sa.Connection, api: str) -> Job | None:
+    holder = _holders(db).get(api)
+    return _select(db, jobs.c.id == holder)[0] if holder else None
 
 
 def _update(db: sa.Connection, job_id: str, **changes: object) -> Job:

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -15,6 +16,7 @@ from tests.support.processes import until
 from tests.support.world import staged
 
 JOBS, PULLS, HISTORY, VIEWS = 8, 100, 500, 10
+ROUNDS = 3
 
 
 def fill(file, times):
@@ -62,11 +64,16 @@ def measure(folder, times):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        usual, tenfold = measure(Path(first), 1), measure(Path(second), 10)
-    for what, value in usual.items():
-        more = tenfold[what]
-        print(f"{what}: {value:.1f}, then {more:.1f}: {more / value:.1f}× (target 10× at most)")
+    usual, tenfold = [], []
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+            usual.append(measure(Path(first), 1))
+            tenfold.append(measure(Path(second), 10))
+    for what in usual[0]:
+        value, more = (median(run[what] for run in runs) for runs in (usual, tenfold))
+        each = ", ".join(f"{b[what] / a[what]:.1f}" for a, b in zip(usual, tenfold, strict=True))
+        print(f"{what}: {value:.1f}, then {more:.1f}: {more / value:.1f}× (rounds: {each})")
+    print("The target is 10× at most.")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,11 @@ import pytest
 
 from bot.errors import Problem
 from bot.jobs import Pull
+from bot.settings import Settings
 from bot.store import database
 from bot.store.deliveries import DeliveryStore
 from bot.store.jobs import JobStore
+from tests.support.postgres import postgres
 from tests.support.records import ISSUE, a_job
 
 # Version 1 as it was released. Never edit these: add an upgrade that reads them.
@@ -50,6 +52,7 @@ def test_a_version_1_database_is_read(tmp_path):
     (job,) = JobStore(engine).of_issue(ISSUE)
     (delivery,) = DeliveryStore(engine).waiting()
     assert (job.api, job.active) == ("at::sin", True)
+    assert JobStore(engine).holder("at::sin") == job
     assert delivery.intents[0].label == "compat:sin"
 
 
@@ -86,3 +89,29 @@ def test_a_step_that_ends_after_a_cancel_cannot_revive_the_job(tmp_path):
     assert (late.state, late.pulls) == ("cancelled", {"paddle": pull})
     assert jobs.admit(a_job()) == late, "admitting it again finds it"
     assert jobs.admit(a_job(id="next")).active, "its op is free"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def engine(request, tmp_path):
+    with contextlib.ExitStack() as stack:
+        url = stack.enter_context(postgres()).url if request.param == "postgresql" else None
+        engine = database.open_for_server(Settings(data_dir=tmp_path, database_url=url))
+        stack.callback(engine.dispose)
+        yield engine
+
+
+def test_a_job_holds_the_ops_that_it_brings_until_it_ends(engine):
+    jobs = JobStore(engine)
+    jobs.admit(a_job("stack"))
+    jobs.admit(a_job("hstack"))
+
+    assert jobs.claim("stack", ["at::cat", "at::unsqueeze"]) is None
+    assert jobs.claim("hstack", ["at::atleast_1d", "at::cat"]) == ("at::cat", jobs.get("stack"))
+    assert jobs.holder("at::unsqueeze") == jobs.holder("at::stack") == jobs.get("stack")
+    assert jobs.holder("at::atleast_1d") is None
+    assert jobs.admit(a_job("cat")).state == "duplicate"
+
+    jobs.update("stack", state="cancelled")
+
+    assert jobs.holder("at::cat") is None
+    assert jobs.claim("hstack", ["at::cat"]) is None
