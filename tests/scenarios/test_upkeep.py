@@ -5,6 +5,7 @@ import datetime
 import os
 import resource
 import sqlite3
+import threading
 import time
 
 import pytest
@@ -13,8 +14,10 @@ from bot.jobs import now
 from bot.store.database import open_database
 from bot.store.leases import LeaseStore
 from bot.store.watches import WatchStore
+from bot.workflows.inbox import BATCH, MOST_IN_FLIGHT
 from runners.compat.cache import Cache, digest
 from runners.protocol.port import PortJob
+from tests.standin.server import Mishap
 from tests.support.bursts import deliveries, killed_mid_burst
 from tests.support.processes import PATIENCE, Server, until
 from tests.support.world import staged
@@ -26,6 +29,24 @@ def test_nothing_that_was_acknowledged_is_lost_to_a_kill_in_a_burst(tmp_path):
     acknowledged, lost = killed_mid_burst(server, deliveries(600))
 
     assert 300 <= len(acknowledged) < 600 and lost == set()
+
+
+def test_a_backlog_behind_one_issue_does_not_hold_up_another(own_world):
+    world, answered = own_world, threading.Event()
+    world.github.mishaps.append(Mishap("repos/get-collaborator-permission-level", answered.wait))
+    world.bot.start()
+    stuck, other = world.tracker.open_issue(), world.tracker.open_issue()
+    try:
+        for _ in range(MOST_IN_FLIGHT + BATCH):
+            world.bot.hears(stuck.comment("/help", "maintainer"))
+        until(lambda: not world.github.mishaps, "the request that hangs")
+
+        world.bot.hears(other.comment("/help", "triager"))
+
+        world.tells(other, "/compat")
+        assert world.replies(stuck) == []
+    finally:
+        answered.set()
 
 
 def test_after_downtime_the_missed_deliveries_are_asked_for_and_old_records_go(tmp_path):

@@ -1,17 +1,20 @@
 """What the cases cover."""
 
+import shutil
+
 import numpy as np
 import pytest
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 from runners.compat.aten import find_op
-from runners.compat.verify import wire
+from runners.compat.cache import Cache
+from runners.compat.verify import oracle, wire
 from runners.compat.verify.forms import first_case
 from runners.compat.verify.opinfo import opinfo_drafts
 from runners.compat.verify.outcome import Threw
 from runners.compat.verify.seeded import beyond_reach
-from runners.compat.verify.values import DTYPES, DType, row_major
+from runners.compat.verify.values import DTYPES, LARGE_BYTES, DType, row_major
 
 
 @pytest.fixture(scope="module", params=["maximum", "argmax", "gather"])
@@ -90,6 +93,18 @@ def test_no_opinfo_sample_that_cpp_can_spell_is_left_out(name, bench):
     trials = [*bench.oracle.trials(op), *bench.oracle.large_trials(op)]
     assert len(requests) == len(spellable) > 100
     assert {*requests} <= {trial.request for trial in trials}
+
+
+def test_large_cases_outlive_the_pruning_of_the_storages_that_ops_share(tmp_path):
+    storage, folder = bytes(LARGE_BYTES), tmp_path / "op"
+    folder.mkdir()
+    with (folder / "cases").open("wb") as file:
+        oracle._BlobPickler(file, Cache(tmp_path), folder).dump([storage, b"small"])
+
+    shutil.rmtree(tmp_path / "blobs")
+
+    with (folder / "cases").open("rb") as file:
+        assert oracle._BlobUnpickler(file, folder).load() == [storage, b"small"]
 
 
 def test_fresh_cases_depend_on_the_seed_and_on_nothing_else(judged, bench):
