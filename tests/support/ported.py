@@ -30,7 +30,8 @@ def outcome(op):
     if op["status"] == MIGRATED:
         return "passed"
     if op["status"] != BLOCKED:
-        return "differs"
+        idle = op["emulation"] and op["emulation"]["failure"] == "no case launched a kernel"
+        return "no-kernel" if idle else "differs"
     return op["blockers"][0]["rule"] if op["blockers"] else "approval"
 
 
