@@ -155,8 +155,8 @@ def test_the_sweep_ranks_by_demand_then_tags_and_leaves_out_what_is_ported(sweep
     ]
     ascend = found["ascend"]
     assert [(op["name"], op["author"]) for op in ascend["ops"]] == [
-        ("at::sum", None),
-        ("at::acos", None),
+        ("at::sum", "rules"),
+        ("at::acos", "rules"),
     ]
     assert (ascend["ported"], found["counts"]["missing"]) == (1, 5)
 

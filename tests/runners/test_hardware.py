@@ -33,7 +33,7 @@ def test_a_gpu_is_named_but_offered_only_with_a_wheel_that_can_use_it(tool):
     found = detect(Machine())
 
     assert found.gpus == ("NVIDIA H100 80GB HBM3",) * 2
-    assert found.abilities == ("compat", "sandbox")
+    assert found.abilities == ("compat", "sandbox", "docs")
     assert found.tools["paddlepaddle"] == "3.3.1"
 
 

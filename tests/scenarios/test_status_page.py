@@ -57,7 +57,8 @@ def test_the_page_shows_jobs_logs_runners_verdicts_and_coverage(world):
         page.on("pageerror", errors.append)
         page.goto("/")
         expect(page.locator("#pulls tr", has_text=HOSTILE)).to_contain_text("process")
-        expect(page.locator("#runners tr", has_text="local")).to_contain_text("compat, sandbox")
+        runner = page.locator("#runners tr", has_text="local")
+        expect(runner).to_contain_text("compat, port, docs, sandbox")
         expect(page.locator(".legend")).to_contain_text("1 In an open pull request")
         widths = [bar.bounding_box()["width"] for bar in page.locator("svg rect").all()]
         assert len(widths) == 4 and min(widths) == pytest.approx(max(widths), abs=1)

@@ -52,7 +52,7 @@ def test_by_default_it_keeps_one_issue_current_and_starts_nothing(own_world):
 
     issue = tracking(world)
     assert "| `at::sin` | missing | 0 | 0 | rules |" in issue.body
-    assert "| `at::roll` | 0 | 0 | none |" in issue.body
+    assert "| `at::roll` | 0 | 0 | rules |" in issue.body
     issue.body = issue.body.replace("\n", "\r\n")
     sweeps_again(world)
     assert issue.earlier == []
