@@ -5,10 +5,13 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.standin.state import Issue
 from tests.support.processes import Script, Server, opferry, until
 
 
+@pytest.mark.long
 def test_runs_of_several_ops_share_a_data_folder_and_say_where_everything_is(tmp_path):
     script = Script(tmp_path / "script")
 

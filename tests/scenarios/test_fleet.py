@@ -171,6 +171,7 @@ def test_the_routes_refuse_what_they_should(world):
     assert "online    compat" in manage(world).stdout
 
 
+@pytest.mark.long
 def test_a_runner_for_the_full_depth_marks_the_drafts_ready(own_world, tmp_path):
     world = own_world
     write_files(tmp_path, {f"Paddle/{TENSOR_BODY}": "", "PCAT/src/file_manager.h": ""})

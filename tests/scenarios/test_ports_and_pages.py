@@ -225,6 +225,7 @@ def test_a_dry_run_writes_the_page_to_files_and_leaves_the_project_alone(tmp_pat
     assert not (tmp_path / PAGE).exists()
 
 
+@pytest.mark.long
 def test_a_dry_run_of_a_port_with_a_downgrade_needs_the_flag(world, tmp_path):
     world.script.write("sinc", downgrades=["double-0123abcd"])
 

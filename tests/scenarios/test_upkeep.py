@@ -31,6 +31,7 @@ def test_nothing_that_was_acknowledged_is_lost_to_a_kill_in_a_burst(tmp_path):
     assert 300 <= len(acknowledged) < 600 and lost == set()
 
 
+@pytest.mark.long
 def test_a_backlog_behind_one_issue_does_not_hold_up_another(own_world):
     world, answered = own_world, threading.Event()
     world.github.mishaps.append(Mishap("repos/get-collaborator-permission-level", answered.wait))

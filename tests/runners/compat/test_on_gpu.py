@@ -24,6 +24,7 @@ def on_a_device(machine, monkeypatch):
     return run
 
 
+@pytest.mark.long
 def test_the_cases_run_again_through_copies_and_the_evidence_names_the_device(on_a_device):
     result = on_a_device()
 

@@ -94,6 +94,7 @@ def test_a_users_program_needs_only_the_headers_that_it_names(built, toolchain, 
     assert "PASSED  ] 1 test" in subprocess.check_output([program], text=True)
 
 
+@pytest.mark.long
 def test_recipes_get_no_trust_and_a_bad_one_costs_no_other_op(machine, tmp_path):
     recipes = {
         "fliplr": HEAD + "return at::flip(self, {0});",
