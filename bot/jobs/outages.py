@@ -54,7 +54,7 @@ class Outages:
             self.check_soon()
         self._waiting[outage] = failures
         try:
-            await asyncio.sleep(_pause(failures, LONGEST_PAUSE))
+            await asyncio.sleep(pause(failures))
             async with self._changed:
                 await self._changed.wait_for(
                     lambda: all(each.key != outage.key for each in self._failing.values())
@@ -75,7 +75,7 @@ class Outages:
             outage = await _outcome(check)
             await self._note(check, outage)
             failures = failures + 1 if outage else 0
-            await asyncio.sleep(_pause(failures, CHECK_SECONDS))
+            await asyncio.sleep(pause(failures, CHECK_SECONDS))
             if not outage:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(doubted.wait(), CHECK_SECONDS)
@@ -108,5 +108,5 @@ async def _outcome(check: Check) -> Outage | None:
     return None
 
 
-def _pause(failures: int, longest: int) -> int:
+def pause(failures: int, longest: int = LONGEST_PAUSE) -> int:
     return min(1 << max(failures - 1, 0), longest)

@@ -14,7 +14,7 @@ from bot.jobs.branches import Proposal, push_proposal
 from bot.jobs.context import current, watching
 from bot.jobs.status import write_comment
 from bot.jobs.text import job_marker
-from bot.model.errors import Problem, Transient
+from bot.model.errors import NoRoom, Problem
 from bot.model.job import Change, J, Job, Opened
 from bot.model.records import Pull
 from bot.model.watch import WatchChange
@@ -91,6 +91,4 @@ async def _require_room(upstream: Upstream) -> None:
     """A turn promised room, but a maintainer may since have reopened a pull request."""
     settings = current().settings
     if settings.live and len(await upstream.own_pulls(only_open=True)) >= settings.max_open_pulls:
-        raise Transient(
-            f"{upstream.repository} has as many pull requests as max_open_pulls allows."
-        )
+        raise NoRoom(f"{upstream.repository} has as many pull requests as max_open_pulls allows.")

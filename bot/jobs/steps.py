@@ -1,5 +1,6 @@
 """This module has DBOS steps that take and give typed values, yet store nothing but JSON."""
 
+import asyncio
 import functools
 import itertools
 import typing
@@ -12,7 +13,8 @@ from dbos import DBOS
 from pydantic import TypeAdapter
 
 from bot.jobs.context import current
-from bot.model.errors import Outage, Problem, Transient
+from bot.jobs.outages import pause
+from bot.model.errors import NoRoom, Outage, Problem, Transient
 from runners.host.disk import FULL_ERRORS, temporary_folder_fault
 
 P = ParamSpec("P")
@@ -28,7 +30,7 @@ log = structlog.get_logger(__name__)
 def step(
     name: str, *, preemptible: bool = False
 ) -> Callable[[Callable[P, Awaitable[R]]], Callable[P, Awaitable[R]]]:
-    """Wait out an `Outage`, and retry other `Transient` failures for a while.
+    """Wait out an `Outage` or `NoRoom`, and retry other `Transient` failures for a while.
 
     Any other failure is stored as text, and raised as a `Problem`.
     """
@@ -64,19 +66,23 @@ def step(
 
 
 async def _patiently(call: Callable[[], Awaitable[R]], name: str) -> R:
-    """An outage uses up none of a step's attempts."""
+    """Waiting uses up none of a step's attempts."""
     failures = itertools.count(1)
     while True:
         try:
             return await call()
         except Exception as error:
-            if not (outage := _outage_behind(error)):
+            if not (cause := error if isinstance(error, NoRoom) else _outage_behind(error)):
                 raise
         if not (outages := current().outages):
             # At a terminal, whoever can mend the credentials or the disk is waiting for us.
-            raise outage if outage.part in ("github", "database") else Problem(str(outage))
-        log.warning("step waits", step=name, reason=str(outage))
-        await outages.wait_out(outage, next(failures))
+            passing = isinstance(cause, Outage) and cause.part in ("github", "database")
+            raise cause if passing else Problem(str(cause))
+        log.warning("step waits", step=name, reason=str(cause))
+        if isinstance(cause, Outage):
+            await outages.wait_out(cause, next(failures))
+        else:
+            await asyncio.sleep(pause(next(failures)))
         if await _is_cancelled():
             raise Problem("Cancelled.")
 

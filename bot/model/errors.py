@@ -18,6 +18,10 @@ class Transient(Problem):
     """The same work may well succeed later."""
 
 
+class NoRoom(Transient):
+    """An upstream is full of our pull requests, so a server waits until a maintainer ends one."""
+
+
 class Outage(Transient):
     """The fault is not this work's own, so a server waits for as long as it lasts."""
 

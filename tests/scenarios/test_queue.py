@@ -273,3 +273,22 @@ def test_two_replicas_share_one_limit_and_one_queue(own_world, tmp_path):
                 servers[number % 2].hears(pull.changed("closed"))
         assert most == {world.paddle.name: 1, world.pcat.name: 1}
         assert not any("Traceback" in server.log for server in servers)
+
+
+@pytest.mark.long
+def test_a_job_whose_room_a_reopened_pull_request_takes_waits_past_every_attempt(own_world):
+    world = own_world
+    world.bot.settings["max_open_pulls"] = 1
+    world.bot.with_attempts(2)
+    world.bot.start()
+    world.bot.reaches(world.commands("/port cat"), "published")
+    (first,) = world.ports.pulls
+    closes(world, first)
+    world.github.mishaps.append(Mishap("git/push", first.reopen))
+
+    issue = world.commands("/port roll")
+
+    until(lambda: world.bot.log.count("step waits") > 2, "more waits than attempts")
+    assert open_pulls(world.ports) == [first]
+    closes(world, first)
+    world.bot.reaches(issue, "published")
