@@ -17,6 +17,7 @@ COMMANDS = (
     "runners",
     "setup",
     "compat",
+    "check-api",
     "port",
     "opdoc",
     "sweep",

@@ -30,12 +30,17 @@ WHOLE_LAYER = "#include <ATen/ATen.h>\n#include <torch/all.h>\n"
 class BuildError(Exception):
     """The compiler or the linker refused. The message is its first complaints."""
 
+    printed = ""
+    """All that it printed."""
+
     @classmethod
     def from_output(cls, printed: str) -> "BuildError":
         lines = printed.splitlines()
         complaints = [line for line in lines if re.search("error|undefined reference", line)]
         # Folders mean nothing to whoever reads this in a pull request.
-        return cls(re.sub(r"(?<![\w.])/\S*/", "", "\n".join((complaints or lines)[:5])))
+        error = cls(re.sub(r"(?<![\w.])/\S*/", "", "\n".join((complaints or lines)[:5])))
+        error.printed = printed
+        return error
 
     @property
     def of_machine(self) -> bool:

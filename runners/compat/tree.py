@@ -8,10 +8,12 @@ import codecs
 import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import git
 
+from runners.host.cache import digest
 from runners.host.machine import MachineError
 from runners.protocol import Patch
 
@@ -46,6 +48,10 @@ class Tree:
             if kind == "blob":
                 files[path] = repo.odb.stream(bytes.fromhex(sha)).read()
         return cls(files, commit)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(*(part for path in sorted(self.files) for part in (path, self.files[path])))
 
     def __contains__(self, path: str) -> bool:
         return path in self.files

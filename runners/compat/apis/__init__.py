@@ -1,0 +1,1 @@
+"""The APIs that are not ops: types, macros, operators and headers."""
