@@ -24,11 +24,13 @@ def _between(arguments: _Arguments, values: Array) -> tuple[Array, Array]:
 
 
 def _normal(arguments: _Arguments, values: Array) -> tuple[Array, Array]:
-    return np.isfinite(values), values
+    mean, deviation = _floats(arguments.get("mean", 0)), _floats(arguments.get("std", 1))
+    standard = (values - mean) / deviation
+    return np.isfinite(values) | ~np.isfinite(mean + deviation), standard
 
 
 def _whole(arguments: _Arguments, values: Array) -> tuple[Array, Array]:
-    inside = (arguments.get("low", 0) <= values) & (values < arguments["high"])
+    inside = (arguments.get("low", 0) <= values) & (values < _floats(arguments["high"]))
     return inside & (values == np.floor(values)), values
 
 
@@ -57,9 +59,11 @@ def _multinomial(arguments: _Arguments, values: Array) -> tuple[Array | bool, Ar
 JUDGED: dict[str, _Law] = {
     "bernoulli": _bernoulli,
     "multinomial": _multinomial,
+    "normal": _normal,
     "rand": _between,
     "rand_like": _between,
     "randint": _whole,
+    "randint_like": _whole,
     "randn": _normal,
     "randn_like": _normal,
     "randperm": _permutation,

@@ -143,3 +143,21 @@ def test_doubles_and_integers_have_no_excuse(verdict):
     for dtype, error in ((DOUBLE, 1e-5), (DType.int64, 1)):
         ones = Tensor.of(np.ones(3), dtype)
         assert verdict("add", np.full(3, 2 + error), self=ones, other=ones, alpha=1) == "values"
+
+
+def test_a_call_that_only_this_cpu_refuses_must_give_the_plain_paths_values(workspace, verdict):
+    op, oracle = find_op("mm"), workspace.oracle
+    entry = next(entry for entry in op.entries if entry.slot_names == ("self", "mat2"))
+    left, right = matrices(FLOAT, 3)
+    pairs = ((left, right), (left, matrices(FLOAT, 3)[1]), (left, left))
+    cases = [Case(entry, {"self": a, "mat2": b}) for a, b in pairs]
+    answered, other, refused = (oracle.ask(op, [case], "seeded")[0] for case in cases)
+    refused_here = answered._replace(reply=refused.reply)
+    subject = Subject(op, None, None, {}, oracle)
+
+    assert subject.mismatch(refused_here, answered.reply) is None
+    assert subject.excuses == {"paths": 1}
+    assert subject.mismatch(refused_here, other.reply).kind == "throw"
+    # Where both of libtorch's paths agree, neither a throw nor an answer is excused.
+    assert subject.mismatch(answered, refused.reply).kind == "throw"
+    assert subject.mismatch(refused, answered.reply).kind == "throw"
