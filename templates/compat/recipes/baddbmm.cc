@@ -33,11 +33,11 @@ for (const at::Scalar& factor : {beta, alpha})
 const auto x = compute.input(batch1), y = compute.input(batch2);
 // The kernel takes its factors as floats.
 const auto fits = [&](const at::Scalar& factor) {
-  return type != at::kDouble || factor.to<float>() == factor.to<double>();
+  return type != at::kDouble || static_cast<float>(factor.to<double>()) == factor.to<double>();
 };
 if (c10::isFloatingType(type) && fits(beta) && fits(alpha) && reads) {
   return compute.output(api::baddbmm(
-      compute.input(addend), x, y, beta.to<float>(), alpha.to<float>()));
+      compute.input(addend), x, y, static_cast<float>(beta.to<double>()), static_cast<float>(alpha.to<double>())));
 }
 const auto product = api::scale(at::bmm(x, y)._PD_GetInner(), alpha);
 return compute.output(

@@ -12,8 +12,8 @@ for (const at::Scalar& number : {alpha, scale, input_scale})
 // The kernel takes `alpha` as a float, and multiplies its own rounding by it.
 const double height = alpha.to<double>(), times = scale.to<double>();
 if (input_scale.to<double>() == 1 && std::fabs(height * times) <= 4 &&
-    (x.dtype() == phi::DataType::FLOAT32 || height == alpha.to<float>())) {
-  auto result = api::elu(x, alpha.to<float>());
+    (x.dtype() == phi::DataType::FLOAT32 || height == static_cast<float>(alpha.to<double>()))) {
+  auto result = api::elu(x, static_cast<float>(alpha.to<double>()));
   return compute.pointwise_output(times == 1 ? result
                                              : api::scale_(result, scale));
 }

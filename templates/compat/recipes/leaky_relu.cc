@@ -15,13 +15,13 @@ return compute.pointwise_output(compat::_PD_Where(
 // == shortcut leaky_relu
 // The kernel would take infinity times 0 for a number.
 if (compat::_PD_CanScale(self, negative_slope) &&
-    std::isnormal(negative_slope.to<float>()))
+    std::isnormal(static_cast<float>(negative_slope.to<double>())))
   return paddle::experimental::leaky_relu(self._PD_GetInner(),
                                           negative_slope.to<double>());
 
 // == shortcut leaky_relu_
 if (compat::_PD_CanScale(self, negative_slope) &&
-    std::isnormal(negative_slope.to<float>())) {
+    std::isnormal(static_cast<float>(negative_slope.to<double>()))) {
   paddle::experimental::leaky_relu_(self._PD_GetInner(),
                                     negative_slope.to<double>());
   return self;
