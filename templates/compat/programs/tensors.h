@@ -1,22 +1,26 @@
 // Makes the tensors of a test. Include it after the headers under test.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 namespace compat::test {
 
-// A tensor of these values. Without a shape it is a vector.
+// A tensor of these values.
 inline at::Tensor Of(const std::vector<double>& values,
-                     at::ScalarType dtype = at::kFloat,
-                     std::optional<std::vector<int64_t>> shape = {}) {
-  if (!shape) shape.emplace(1, static_cast<int64_t>(values.size()));
+                     at::ScalarType dtype,
+                     const std::vector<int64_t>& shape) {
   const at::Tensor tensor =
-      at::empty(*shape, at::TensorOptions().dtype(at::kDouble));
+      at::empty(shape, at::TensorOptions().dtype(at::kDouble));
   for (int64_t i = 0; i < tensor.numel(); ++i) {
     static_cast<double*>(tensor.data_ptr())[i] = values.at(i);
   }
   return tensor.toType(dtype);
+}
+
+// A vector of these values.
+inline at::Tensor Of(const std::vector<double>& values,
+                     at::ScalarType dtype = at::kFloat) {
+  return Of(values, dtype, {static_cast<int64_t>(values.size())});
 }
 
 // A tensor of 0, 1, 2 and so on.
