@@ -1,0 +1,1 @@
+#include <utils/paddle_twin.h>
