@@ -1,0 +1,50 @@
+#include <vector>
+
+CASE(SharesTheMemory) {
+  std::vector<int> memory = {1, 2, 3, 4};
+  const auto x = at::from_blob(memory.data(), {2, 2}, at::kInt);
+  memory[3] = 9;
+  SHOW(x);
+  SHOW(x.data_ptr() == memory.data());
+  SHOW(at::from_blob(memory.data(), {}, at::kInt));
+}
+
+CASE(Empty) {
+  SHOW(at::from_blob(nullptr, {0}));
+  SHOW(at::from_blob(nullptr, {2, 0, 3}, at::kLong));
+}
+
+CASE(StridesAndOffset) {
+  float memory[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  SHOW(at::from_blob(memory, {3, 2}, {1, 3}));
+  SHOW(at::from_blob(memory, {2, 2}, {0, 2}));
+  SHOW(at::from_blob(memory, {2}, {3}, /*storage_offset=*/2, [](void*) {}));
+}
+
+CASE(BadSizes) {
+  float memory[4] = {};
+  TRY(at::from_blob(memory, {-1}));
+}
+
+CASE(DeleterRunsOnceAtTheEnd) {
+  float memory[4] = {};
+  std::vector<int> calls;
+  at::Tensor handle;
+  {
+    const auto first = at::from_blob(memory, {4}, [&](void* given) { calls.push_back(given == memory); });
+    const auto second = at::from_blob(memory, {2}, {2}, [&](void*) { calls.push_back(2); });
+    handle = first;
+  }
+  SHOW(calls);
+  handle = at::Tensor();
+  SHOW(calls);
+}
+
+CASE(ShrinksButCannotGrow) {
+  float memory[] = {1, 2, 3};
+  const auto x = at::from_blob(memory, {3});
+  TRY(x.resize_({2}));
+  SHOW(x);
+  TRY(x.resize_({3}));
+  TRY(x.resize_({4}));
+}

@@ -1,0 +1,12 @@
+namespace at {
+
+class Tensor {
+ public:
+  at::Tensor& set_() const;
+  at::Tensor& set_(at::Storage source) const;
+  at::Tensor& set_(at::Storage source, int64_t storage_offset, at::IntArrayRef size, at::IntArrayRef stride = {}) const;
+  at::Tensor& set_(const at::Tensor& source) const;
+  at::Tensor& set_(const at::Tensor& source, int64_t storage_offset, at::IntArrayRef size, at::IntArrayRef stride = {}) const;
+};
+
+}  // namespace at

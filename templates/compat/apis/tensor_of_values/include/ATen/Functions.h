@@ -1,0 +1,1 @@
+#include <ATen/ops/tensor.h>
