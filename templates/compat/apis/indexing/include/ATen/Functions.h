@@ -1,0 +1,1 @@
+#include <utils/python_index.h>

@@ -1,0 +1,6 @@
+namespace at::indexing {
+
+// @last
+struct TensorIndex;
+
+}  // namespace at::indexing
