@@ -1,0 +1,6 @@
+namespace c10 {
+
+// @last
+using IntList = ArrayRef<int64_t>;
+
+}  // namespace c10

@@ -1,0 +1,1 @@
+// @swap `? x.contiguous() : x;` for `? _PD_Readable(x).contiguous() : x;`

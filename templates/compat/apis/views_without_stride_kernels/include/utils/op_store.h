@@ -1,0 +1,2 @@
+// @swap `x = tensors.begin()->_PD_GetInner();` for `x = tensors.begin()->TensorBase::_PD_GetInner();`
+// @swap `// With FLAGS_use_stride_kernel off, the first test refuses a strided target. if (inner.is_contiguous() && _PD_IsPlain("contiguous", {*target, x})) {` for `if (_PD_StridedElements::Needed(inner)) { _PD_StridedElements(inner).Write(x); } else if (_PD_IsPlain("contiguous", {*target, x})) {`
