@@ -18,6 +18,7 @@ COMMANDS = (
     "setup",
     "compat",
     "check-api",
+    "extension",
     "port",
     "opdoc",
     "sweep",

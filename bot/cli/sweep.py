@@ -64,7 +64,7 @@ def sweep(
         print(json.dumps(_json(ranking, extension), indent=2))
     elif extension:
         used = _used(ranking, extension)
-        print(render("cli/extension.txt.j2", extension=extension, used=used), end="")
+        print(render("cli/sweep_for.txt.j2", extension=extension, used=used), end="")
     else:
         print(render("cli/sweep.txt.j2", ranking=ranking), end="")
 

@@ -38,7 +38,7 @@ def new_job(
         created_at=now,
         since=now,
     )
-    if role < Role.TRIAGE:
+    if role < kind.role:
         return job.changed(Ending("refused"))
     if job.api is None:
         return job.changed(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Mapping, Sequence
 from typing import Any, ClassVar, Generic
 
 from bot.fleet.work import Work, Works
+from bot.forge.protocols import Role
 from bot.model.job import J, Job
 from bot.model.settings import Settings
 from bot.model.watch import Remedy, Watch
@@ -55,6 +56,8 @@ class JobKind(Kind, ABC, Generic[J]):
     record: type[J]
     example: str
     """This is a label that messages give as an example."""
+    role = Role.TRIAGE
+    """Starting a job takes these rights."""
     running_text = "A runner is at work."
     """The status comment says this while a runner has the job, unless a template replaces it."""
     step_names: ClassVar[Mapping[str, str | None]] = {}

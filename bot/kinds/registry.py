@@ -9,6 +9,7 @@ MODULES = (
     "bot.kinds.port.kind",
     "bot.kinds.docs.kind",
     "bot.kinds.sweep.kind",
+    "bot.kinds.extension.kind",
 )
 """Each of these has a `KIND`. Importing it also declares the kind's workflows and commands."""
 

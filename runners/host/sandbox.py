@@ -45,8 +45,13 @@ def confined(
     devices: Sequence[Path] = (),
     variables: Mapping[str, str] | None = None,
     mounts: Mapping[Path, Path] | None = None,
+    views: Mapping[Path, Path] | None = None,
+    start: Path | None = None,
 ) -> list[str]:
-    """It starts in `folder`, and can write only there, in `mounts` and in a `/tmp` of its own."""
+    """It can write only in `folder`, in `mounts` and in a `/tmp` of its own.
+
+    It can read `views` under other names, and starts in `start` or else in `folder`.
+    """
     program = shutil.which("bwrap")
     if not program:
         raise MachineError("This runs only in a sandbox. Install bubblewrap.")
@@ -64,7 +69,9 @@ def confined(
         line += ["--dev-bind", str(device), str(device)]
     for inside, outside in {**({folder: folder} if folder else {}), **(mounts or {})}.items():
         line += ["--bind", str(outside), str(inside)]
-    line += ["--chdir", str(folder or "/tmp")]
+    for inside, outside in (views or {}).items():
+        line += ["--ro-bind", str(outside), str(inside)]
+    line += ["--chdir", str(start or folder or "/tmp")]
     kept = ("PATH", *_SEARCH_PATHS, *_PROXIES * network, *["CUDA_VISIBLE_DEVICES"] * gpus)
     inherited = {name: os.environ[name] for name in kept if name in os.environ}
     for name, value in {

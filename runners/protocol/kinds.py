@@ -14,6 +14,7 @@ MODULES = {
     "sweep": "runners.sweep.kind",
     "port": "runners.ascend.kind",
     "docs": "runners.opdoc.kind",
+    "extension": "runners.extension.kind",
 }
 """For each value of a job's `kind`, the module whose `KIND` is its `RunnerKind`."""
 

@@ -66,7 +66,7 @@ def next_ops(job: CompatRecord, op: LeftOut, outlook: Outlook) -> list[str]:
 
 def job_for(api: str, blocked: CompatRecord, at: datetime.datetime) -> CompatRecord:
     """The new job has the blocked one's label, so that removing the label cancels it too."""
-    kept = {"issue", "label", "requested_by", "by_command", "retried", "recipes"}
+    kept = {"issue", "label", "requested_by", "by_command", "retried", "recipes", "library"}
     kept |= {"queued_needs", "earlier_parts"} if api in blocked.resumes else set()
     fields = {name: value for name, value in blocked if name in kept}
     key = f"{blocked.id}-then-{api}"

@@ -92,7 +92,7 @@ def successor(
 ) -> CompatRecord:
     """Return the job that continues the series. `latest` is `origin` or its last follow-up."""
     kept = {"issue", "label", "api", "companions", "requested_by", "by_command"}
-    kept |= {"retried", "swept_with", "earlier_parts"}
+    kept |= {"retried", "swept_with", "earlier_parts", "library"}
     job = CompatRecord(
         id=job_id(f"{latest.id}-{turn}"),
         created_at=now,

@@ -87,6 +87,8 @@ class CompatRecord(Job):
     """These needed ops get jobs of their own. Each has the needed ops that must merge before it."""
     swept_with: str | None = None
     """If the sweep started the job, these are the versions that it had found."""
+    library: str | None = None
+    """If an extension job started the job, this is the repository that needs the op."""
     follow_up: Annotated[FollowUp | None, stored_as("errand")] = None
     environment: Environment | None = None
     base_commits: dict[Project, str | None] = {}

@@ -79,8 +79,11 @@ def chance_fault(op: str, arguments: Mapping[str, Value], want: Array, got: Arra
     # A narrow dtype may round libtorch's own values out of the range.
     if np.all(right) and not np.all(possible):
         return "Paddle gives values that cannot be drawn"
-    if ours.size < SAMPLE:
-        return None
+    return distribution_gap(theirs, ours) if ours.size >= SAMPLE else None
+
+
+def distribution_gap(theirs: Array, ours: Array) -> str | None:
+    """Say how two samples of one size differ, if that is by more than chance."""
     gap = _kolmogorov_smirnov(theirs.ravel(), ours.ravel())
     limit = math.sqrt(-math.log(FALSE_ALARM / 2) / ours.size)
     return f"the distributions differ by {gap:.3f}, over {limit:.3f}" if gap > limit else None

@@ -1,0 +1,1 @@
+"""Extension jobs build a PyTorch C++ extension on Paddle, and compare it with torch."""
