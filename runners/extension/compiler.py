@@ -109,7 +109,7 @@ class Compiler:
             words,
             out,
             COMPILE_SECONDS,
-            readable=(*self.target.include_dirs, *self.plan.packages, *readable),
+            readable=(*self.target.folders, *self.plan.packages, *readable),
             views={PROJECT: self.plan.project},
             start=start,
         )

@@ -20,7 +20,7 @@ def derivatives_library(tree: Tree, compiler: Compiler) -> list[Path]:
         compiler.progress("Compiling the gradients of ATen's ops")
         words = ["g++", "-std=c++17", "-w", "-O0", "-fPIC", "-fvisibility=hidden", "-shared", "-s"]
         words += [*target.includes, str(SOURCE), *target.linked, "-o", "derivatives.so"]
-        ran = run_confined(words, folder, COMPILE_SECONDS, readable=(*target.include_dirs, SOURCE))
+        ran = run_confined(words, folder, COMPILE_SECONDS, readable=(*target.folders, SOURCE))
         if ran.status != 0:
             raise MachineError(f"g++ cannot build the gradients of ATen's ops: {ran.last_line}")
 

@@ -63,6 +63,11 @@ class Target:
         ]
 
     @property
+    def folders(self) -> tuple[Path, ...]:
+        """Return what the compiler and the linker must be able to read."""
+        return (*self.include_dirs, *(library.parent for library in self.libraries))
+
+    @property
     def linked(self) -> list[str]:
         folders = dict.fromkeys(library.parent for library in self.libraries)
         return [
@@ -73,7 +78,8 @@ class Target:
 
 def _own(folders: tuple[Path, ...]) -> list[Path]:
     """Leave out torch's folders, and a pybind11 other than the framework's."""
-    inside = (folder for folder in folders if not folder.is_relative_to(package_dir("torch")))
+    torch = package_dir("torch")
+    inside = (folder for folder in folders if not folder.resolve().is_relative_to(torch))
     return [folder for folder in inside if not str(folder).endswith("/pybind11/include")]
 
 

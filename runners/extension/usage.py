@@ -17,7 +17,7 @@ _NOT_CODE = re.compile(
     r'//[^\n]*|/\*.*?\*/|(?<!include )(?<!include)"(?:\\.|[^"\\\n])*"', re.DOTALL
 )
 _INCLUDE = re.compile(r'#\s*include\s*[<"]([^>"\n]+)[>"]')
-_SCOPES = ("at", "c10", "torch", "caffe2")
+_SCOPES = "at|c10|torch|caffe2"
 
 
 class Usage:
@@ -110,7 +110,8 @@ def _pattern(name: str) -> str:
         return rf"\b{word}\b"
     if scope.rpartition("::")[2][:1].isupper():
         return rf"(?:\.|->|::)\s*(?:template\s+)?{word}\b"
-    return rf"\b(?:{'|'.join(_SCOPES)})::(?:\w+::)*{word}\b|(?<![\w:]){word}(?<=[A-Z]\w{{{len(word) - 1}}})\b"
+    # After `using namespace`, only a type's name is unusual enough to tell.
+    return rf"\b{word}\b" if word[:1].isupper() else rf"\b(?:{_SCOPES})::(?:\w+::)*{word}\b"
 
 
 def _is_called(name: str, symbols: str) -> bool:
