@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from runners.protocol.extension import Missing, Need
 from runners.protocol.models import (
     Environment,
     JobMessage,
@@ -67,6 +68,18 @@ class NameUse(Use):
     kind: NameKind
 
 
+class Compilation(Message):
+    """What compiling an extension's C++ files against the compat headers shows."""
+
+    tried: int = 0
+    passed: int = 0
+    errors: tuple[Missing, ...] = ()
+    apis: tuple[Need, ...] = ()
+    """It uses these, and opferry would add or repair them. Some fail only when they run."""
+    skipped: dict[str, str] = Field(default_factory=dict)
+    """Files that could not be compiled here, and why."""
+
+
 class Extension(Message):
     """What a C++ extension's sources use of libtorch."""
 
@@ -77,6 +90,7 @@ class Extension(Message):
     """The other names, where the compat headers lack them."""
     unread: dict[str, str] = Field(default_factory=dict)
     """Source files that were passed over, and why."""
+    compiled: Compilation = Compilation()
 
 
 class SweepResult(ResultMessage):

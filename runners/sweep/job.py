@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from runners.compat.statuses import OpStatus, WheelTooOld, compat_tree, op_statuses
+from runners.extension.survey import compile_sources
 from runners.host.machine import Machine, MachineError
 from runners.host.sandbox import require_sandbox
 from runners.protocol import PaddleOp, SweepJob, SweepResult
 from runners.sweep.cuda import cuda_ops
 from runners.sweep.extension import read_extension
 from runners.sweep.headers import offer_of
-from runners.sweep.sources import TooManyFiles
+from runners.sweep.sources import TooManyFiles, source_files
 
 
 def run_sweep(
@@ -32,6 +33,8 @@ def run_sweep(
             extension = read_extension(sources, spellings, offer_of(tree.files))
         except TooManyFiles as error:
             raise MachineError(str(error)) from None
+        compiled = compile_sources(sources, source_files(sources), tree, machine, progress)
+        extension = extension.model_copy(update={"compiled": compiled})
     return SweepResult(
         job_id=job.id,
         environment=environment,

@@ -33,7 +33,7 @@ def test_a_gpu_is_named_but_offered_only_with_a_wheel_that_can_use_it(tool):
     found = detect(Machine())
 
     assert found.gpus == ("NVIDIA H100 80GB HBM3",) * 2
-    assert found.abilities == ("compat", "docs", "sandbox")
+    assert found.abilities == ("compat", "docs", "extension", "sandbox")
     assert found.tools["paddlepaddle"] == "3.3.1"
     assert found.tools["Paddle wheel"] == "3.3.1 7688495538"
 

@@ -12,6 +12,9 @@ from tests.standin.state import GIT_ENVIRONMENT
 async def serve_git(github, request):
     owner, name, rest = (request.match_info[key] for key in ("owner", "repo", "rest"))
     if not (repository := github.find(f"{owner}/{name}")):
+        basic = base64.b64decode(request.headers.get("Authorization", "").removeprefix("Basic "))
+        if not basic.partition(b":")[2]:  # GitHub does not tell a stranger what exists
+            return web.Response(status=401, headers={"WWW-Authenticate": 'Basic realm="GitHub"'})
         return web.Response(status=404, text="Repository not found.")
     login = ""
     if "git-receive-pack" in request.path_qs:

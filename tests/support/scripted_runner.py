@@ -1,8 +1,8 @@
 """A quick runner: it speaks the real protocol and makes real git patches, but verifies nothing.
 
 Run as `python scripted_runner.py FOLDER`. For an op, FOLDER/<op>.json is its script, a job waits
-while FOLDER/<op>.hold exists, and each start adds a line to FOLDER/<op>.starts. A sweep goes by
-the name `sweep`, and a job with several ops by its first.
+while FOLDER/<op>.hold exists, and each start adds a line to FOLDER/<op>.starts. A sweep and an
+extension go by the name of their kind, and a job with several ops by its first.
 """
 
 import json
@@ -31,6 +31,7 @@ from runners.protocol import (
     SweepResult,
     op_of,
 )
+from runners.protocol.extension import ExtensionResult
 from runners.protocol.leases import Hardware
 from runners.protocol.paths import CMAKE_LISTS, COMPAT, FUNCTIONS, TESTS
 from runners.protocol.port import PORT_CHECKS, PortResult
@@ -234,6 +235,10 @@ def port_for(job, script):
     return PortResult(job_id=job.id, ops=[fields | script.get("report", {})])
 
 
+def extension_for(job, script):
+    return ExtensionResult(job_id=job.id, commit=job.sources.commit, **script["result"])
+
+
 def main(folder):
     assignment = Assignment.model_validate_json(sys.stdin.read())
     if assignment.job.kind == "docs":  # it takes no time, so it needs no script
@@ -241,8 +246,8 @@ def main(folder):
 
         assignment.result_file.write_text(run_docs(assignment.job).model_dump_json(), "utf-8")
         return
-    sweeping = assignment.job.kind == "sweep"
-    stem = folder / ("sweep" if sweeping else op_of(assignment.job.ops[0]))
+    kind = assignment.job.kind
+    stem = folder / (kind if kind in ("sweep", "extension") else op_of(assignment.job.ops[0]))
     script = script_of(folder, stem.name)
     # As a compiler would be, but outside the process group, where it is hardest to find.
     held = stem.with_suffix(".hold").exists()
@@ -264,9 +269,8 @@ def main(folder):
         os.kill(pid, 9)
     if "crash" in script:
         sys.exit(script["crash"])
-    answer = {"sweep": sweep_for, "port": port_for, "compat": partial(result_for, folder=folder)}[
-        assignment.job.kind
-    ]
+    answers = {"sweep": sweep_for, "port": port_for, "extension": extension_for}
+    answer = answers.get(kind, partial(result_for, folder=folder))
     text = script.get("raw") or answer(assignment.job, script).model_dump_json()
     assignment.result_file.write_text(text, encoding="utf-8")
 

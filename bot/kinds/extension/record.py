@@ -1,4 +1,4 @@
-"""This is what is recorded of an extension job. It is stored as JSON, so new fields need defaults."""
+"""This is the record of an extension job. It is stored as JSON, so new fields need defaults."""
 
 import re
 from collections.abc import Sequence
@@ -18,8 +18,14 @@ def project_name(text: str) -> str:
     """Return `owner/repo` or `owner/repo@ref`, however it was typed."""
     repository, at, ref = _ADDRESS.sub("", text.strip()).partition("@")
     repository = repository.rstrip("/").lower().removesuffix(".git")
-    if not REPOSITORY.match(repository) or len(repository) > 140 or (at and not _REF.fullmatch(ref)):
-        raise BadName(f"{text[:100]!r} is not a project; write it like OWNER/REPO or OWNER/REPO@REF")
+    if (
+        not REPOSITORY.match(repository)
+        or len(repository) > 140
+        or (at and not _REF.fullmatch(ref))
+    ):
+        raise BadName(
+            f"{text[:100]!r} is not a project; write it like `OWNER/REPO` or `OWNER/REPO@REF`"
+        )
     return repository + at + ref
 
 

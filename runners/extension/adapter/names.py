@@ -1,6 +1,7 @@
 """These are the names that the adapter adds to `torch`, or replaces there."""
 
 import ctypes
+import re
 import sys
 import types
 import unittest
@@ -12,7 +13,25 @@ from paddle.compat import proxy
 
 from . import autograd, methods, ops, testing
 
-TORCH_VERSION = "2.13.0"
+
+def _numbers(version: object) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", str(version).partition("+")[0])[:3]))
+
+
+class _Version(str):
+    """As in torch, `"2.13.0"` is later than `"2.6"`."""
+
+    def __lt__(self, other: object) -> bool:
+        return _numbers(self) < _numbers(other)
+
+    def __gt__(self, other: object) -> bool:
+        return _numbers(self)[: len(_numbers(other))] > _numbers(other)
+
+    def __le__(self, other: object) -> bool:
+        return not self > other
+
+    def __ge__(self, other: object) -> bool:
+        return not self < other
 
 
 def _unchanged(function: Any = None, *_: object, **__: object) -> Any:
@@ -55,7 +74,7 @@ NEW_MODULES: dict[str, dict[str, object]] = {
     "testing._internal.optests": {"opcheck": _not_on_paddle},
 }
 NAMES: dict[str, object] = {
-    "__version__": TORCH_VERSION,
+    "__version__": _Version("2.13.0"),
     "version.cuda": paddle.version.cuda() if paddle.is_compiled_with_cuda() else None,
     "has_cuda": paddle.is_compiled_with_cuda(),
     "device": paddle.device.Device,

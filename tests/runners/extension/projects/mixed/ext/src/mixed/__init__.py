@@ -1,0 +1,5 @@
+import torch  # noqa: F401
+
+from ._core import Total, call, cube
+
+__all__ = ["Total", "call", "cube"]

@@ -1,0 +1,1 @@
+__global__ void scale(float* x) { x[threadIdx.x] *= 2; }
