@@ -1,0 +1,1 @@
+#include <torch/autograd.h>

@@ -1,0 +1,1 @@
+#include <torch/csrc/autograd/custom_function.h>

@@ -1,0 +1,2 @@
+#include <c10/macros/Macros.h>
+#include <c10/util/Optional.h>

@@ -1,0 +1,2 @@
+#include <ATen/core/Dict.h>
+#include <ATen/core/List.h>

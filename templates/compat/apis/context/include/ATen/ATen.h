@@ -1,0 +1,2 @@
+#include <ATen/Context.h>
+#include <ATen/DeviceGuard.h>

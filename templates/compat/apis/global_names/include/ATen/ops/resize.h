@@ -1,0 +1,1 @@
+// @swap `#include "paddle/phi/core/memory/malloc.h"` for `#include <utils/allocation.h>`

@@ -1,0 +1,2 @@
+// @remove
+#include "paddle/phi/core/platform/device_event_base.h"

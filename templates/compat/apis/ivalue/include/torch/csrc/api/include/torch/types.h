@@ -1,0 +1,1 @@
+#include <ATen/core/ivalue.h>

@@ -1,0 +1,2 @@
+#include <ATen/core/ATenGeneral.h>
+#include <c10/util/irange.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <ATen/Parallel.h>
+#include <torch/types.h>
