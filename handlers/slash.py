@@ -40,7 +40,8 @@ def commands_in(comment: str) -> list[Typed]:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s,、`]+", re.sub(" ?:: ?", "::", text)))
+    joined = re.sub(r"(?<=\boperator) (?=[^\w\s,、`])", "", re.sub(" ?:: ?", "::", text))
+    return tuple(re.findall(r"[^\s,、`]+", joined))
 
 
 def _spoken(blocks: Sequence[Token]) -> Iterator[str]:

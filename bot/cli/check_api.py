@@ -1,14 +1,15 @@
 """This module is the command `opferry check-api`."""
 
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.model.errors import BadInput, Problem
+from bot.model.errors import BadInput
 from bot.model.settings import load_settings
-from runners.host.machine import MachineError
+from runners.host.process import ApiCheck
 from runners.protocol.apis import ApiFacts, BadApi, all_apis, find_api, nearest_apis
 
 
@@ -18,7 +19,7 @@ def check_api(
         typer.Argument(metavar="API...", help="Such as c10::irange. With none, it checks all."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the headers to DIR/include.")
+        Path | None, typer.Option(metavar="DIR", help="Write the headers and the tests there.")
     ] = None,
     whole: Annotated[
         bool, typer.Option("--whole", help="Use the tree with every op and API.")
@@ -26,28 +27,30 @@ def check_api(
     only: Annotated[
         str, typer.Option(metavar="TEXT", help="Run only the programs with this in their path.")
     ] = "",
+    tests: Annotated[
+        bool, typer.Option("--tests", help="Run the gtests and the PCAT tests that it writes too.")
+    ] = False,
     no_run: Annotated[bool, typer.Option("--no-run", help="Only write the headers.")] = False,
     base: Annotated[bool, typer.Option("--base", help="Run the programs on the base.")] = False,
 ) -> None:
     """Run the programs of APIs that are not ops on libtorch and on Paddle, and compare."""
-    machine = load_settings().machine
     try:
-        from runners.compat.apis.check import Check
-
-        apis = list(dict.fromkeys(map(_api, names))) if names else all_apis()
-        check = Check(machine, apis, whole, base, only, out)
-        found = check.run(lambda line: print(line, file=sys.stderr), programs=not no_run)
+        apis = tuple(dict.fromkeys(map(_api, names))) if names else all_apis()
     except BadApi as error:
         raise BadInput(str(error)) from None
-    except MachineError as error:
-        raise Problem(str(error)) from None
-    if found and not any(cases for cases, _ in found.values()):
-        raise BadInput(f"No program has {only!r} in its path.")
-    for name, (cases, mismatches) in found.items():
-        print(f"{name}: {cases - len(mismatches)} of {cases} cases match")
-        for each in mismatches:
-            print(f"  {'(refused) ' * each.refusal}{each}")
-    raise typer.Exit(any(not each.refusal for _, some in found.values() for each in some))
+    asked = ApiCheck(
+        machine=load_settings().machine,
+        apis=apis,
+        whole=whole,
+        on_base=base,
+        only=only,
+        out=out,
+        tests=tests,
+        run=not no_run,
+    )
+    # The service's process imports neither torch nor paddle.
+    command = [sys.executable, "-P", "-m", "runners.compat.apis"]
+    raise typer.Exit(subprocess.run(command, input=asked.model_dump_json().encode()).returncode)
 
 
 def _api(name: str) -> ApiFacts:

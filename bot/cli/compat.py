@@ -2,7 +2,7 @@
 
 import datetime
 import uuid
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -22,14 +22,16 @@ MAX_VERDICTS_IN_FULL = 20
 
 
 def compat(
-    ops: Annotated[list[str], typer.Argument(metavar="OP...", help="Such as at::abs, or abs.")],
+    ops: Annotated[
+        list[str], typer.Argument(metavar="OP...", help="Such as at::abs or c10::Device.")
+    ],
     out: Annotated[Path, OUT],
     seed: Seed = None,
     full: Annotated[
         bool, typer.Option("--full", help="Build Paddle and PCAT from source too.")
     ] = False,
 ) -> None:
-    """Write or repair ops, verify them against libtorch, and emit the patches."""
+    """Write or repair ops and other APIs, verify them against libtorch, and emit the patches."""
     names = op_names(ops)
     settings = load_settings()
     configure_logging("error")
@@ -80,11 +82,11 @@ def build(
     raise typer.Exit(int(any(expected is None or name in expected for name in failed)))
 
 
-def op_names(arguments: list[str]) -> tuple[str, ...]:
+def op_names(arguments: list[str], spelled: Callable[[str], str] = api_name) -> tuple[str, ...]:
     typed = [part for argument in arguments for part in argument.split(",") if part.strip()]
     if not 1 <= len(typed) <= MAX_OPS:
         raise BadInput(f"Name between 1 and {MAX_OPS} ops")
     try:
-        return tuple(dict.fromkeys(api_name(name) for name in typed))
+        return tuple(dict.fromkeys(spelled(name) for name in typed))
     except BadName as error:
         raise BadInput(str(error)) from None

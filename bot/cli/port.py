@@ -45,7 +45,7 @@ def port(
     ] = None,
 ) -> None:
     """Port PyTorch's CUDA kernels to Ascend C SIMT, and check them."""
-    names = tuple(map(op_of, op_names(ops)))
+    names = op_names(ops, op_of)
     settings = load_settings()
     configure_logging("error")
     root = pytorch.absolute() if pytorch else settings.pytorch_root

@@ -30,7 +30,7 @@ def sweep(
         typer.Option("--for", metavar="PATH", help="List only what this C++ extension lacks."),
     ] = None,
     build: Annotated[
-        bool, typer.Option("--build", help="Write and verify every op that has a built-in author.")
+        bool, typer.Option("--build", help="Write and verify every op and API that has an author.")
     ] = False,
     out: Annotated[Path | None, OUT] = None,
     seed: Seed = None,
@@ -41,7 +41,7 @@ def sweep(
         bool, typer.Option(help="Verify the ops that Paddle has, to find the wrong ones.")
     ] = True,
 ) -> None:
-    """List the ops that Paddle and Ascend lack, the most wanted first."""
+    """List the ops and APIs that Paddle and Ascend lack, the most wanted first."""
     if build and out is None:
         raise BadInput("--build needs --out DIR")
     if not build and (out is not None or seed is not None):
@@ -92,7 +92,7 @@ def _used(ranking: Ranking, extension: Extension) -> list[tuple[PaddleRow, OpUse
 
 
 def _buildable(ranking: Ranking, extension: Extension | None) -> list[str]:
-    rows = [row for row, _ in _used(ranking, extension)] if extension else ranking.ops
+    rows = [row for row, _ in _used(ranking, extension)] if extension else ranking.rows
     ops = [row.name for row in rows if row.author not in (None, "agent")]
     if not 1 <= len(ops) <= MAX_OPS:
         raise Problem(f"{len(ops)} ops have a built-in author, and a job takes 1 to {MAX_OPS}")
@@ -115,8 +115,9 @@ def _json(ranking: Ranking, extension: Extension | None) -> dict[str, object]:
     return {
         **basis,
         "counts": Counter(row.state for row in ranking.ops),
+        "api_counts": Counter(row.state for row in ranking.apis),
         "ops": [row.model_dump() for row in ranking.lacking],
-        "present": [row.model_dump() for row in ranking.ops if not row.lacking],
+        "present": [row.model_dump() for row in ranking.rows if not row.lacking],
         "ascend": {
             **ranking.model_dump(include={"from_checkout", "ported"}),
             "ops": [row.model_dump() for row in ranking.ascend],

@@ -37,8 +37,13 @@ class Pull(Record):
 
 
 def canonical(name: str) -> str | None:
-    """Return the one spelling of an ATen op's name, or `None` if the text is no such name."""
+    """Return the one spelling of the name of an op or an API, or `None` if it is no such name."""
     try:
         return api_name(name)
     except BadName:
         return None
+
+
+def is_well_formed(name: str) -> bool:
+    """Tell whether a runner's name for an op or an API is its one spelling, in any letter case."""
+    return (canonical(name) or "").lower() == name.lower() and bool(name)

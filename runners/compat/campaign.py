@@ -1,14 +1,18 @@
-"""Carrying many ops at once from their authors' proposals to verdicts, in one header tree."""
+"""Carrying ops and other APIs from their authors' proposals to verdicts, in one header tree."""
 
 import datetime
 import graphlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+import shutil
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from runners.aten.ops import Op
 from runners.compat.abilities import lost_abilities
+from runners.compat.apis.conflicts import MOST_VICTIMS, conflicts
+from runners.compat.apis.examiner import Examiner
+from runners.compat.apis.work import ApiWork
 from runners.compat.author.code import Code
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import BadRecipe, read_recipe
@@ -28,15 +32,18 @@ from runners.compat.tree import Tree, Trees
 from runners.compat.verify.seeded import beyond_reach
 from runners.compat.verify.trial import Trial
 from runners.compat.verify.verifier import Submission, Verdict, judge, smallest
-from runners.compat.work import Work
+from runners.compat.work import AnyWork, Subject, Work
 from runners.compat.workers import LARGEST_BATCH, Broke, Workers, results
 from runners.compat.workspace import Workspace
 from runners.host.machine import Machine
 from runners.protocol import AgentRecipe
+from runners.protocol.apis import ApiFacts
 from runners.protocol.paths import TENSOR_BODY, OpPaths, is_shared
 
 ROUNDS = 3
 """How often a winner that fails the final judgement sends the search round again."""
+MOST_TO_TRIM = 6
+"""A job for no more than these finds out whether an API can leave the base's declarations alone."""
 
 
 @dataclass
@@ -51,20 +58,35 @@ class Campaign:
     works: dict[Op, Work] = field(default_factory=dict)
     given: dict[Op, AgentRecipe] = field(default_factory=dict)
     restyle: Restyle = field(default_factory=Restyle)
-    _asked: list[Op] = field(default_factory=list)
-    _gated: Sequence[Work] = ()
+    _asked: list[Subject] = field(default_factory=list)
+    _gated: Sequence[AnyWork] = ()
+    _latest: tuple[str, Framework] | None = None
+    """The last tree that was built, by its digest."""
+    _with_ops: dict[object, Tree] = field(default_factory=dict)
 
-    def carry(self, ops: Sequence[Op]) -> None:
-        """Bring each of these to a status, with the ops that they need."""
-        self._judge_existing(self._admit(ops))
+    @cached_property
+    def apis(self) -> Examiner:
+        return Examiner(
+            self.base, self.workspace, self.date, self.progress, self._overlay, self.restyle
+        )
+
+    def work(self, subject: Subject) -> AnyWork:
+        return self.works[subject] if isinstance(subject, Op) else self.apis.works[subject]
+
+    def carry(self, subjects: Sequence[Subject]) -> None:
+        """Bring each of these to a status, with all that they need."""
+        self.apis.admit(each for each in subjects if isinstance(each, ApiFacts))
+        self._judge_existing(self._admit(subjects))
         for _ in range(ROUNDS):
-            self._author(self._open(ops))
-            self._examine(self._open(ops))
-        for work in self._open(ops):
+            self._author(self._open(subjects))
+            self._examine_apis(subjects)
+            self._examine(self._open(subjects), self._passing_apis())
+        for work in self._open(subjects):
             findings = work.verdict.findings(work.op) if work.verdict else ()
             work.end("failed", "\n".join(findings) or "An op that it needs was never settled.")
-        self._open(ops)
-        self._asked += ops
+        self._examine_apis(subjects)
+        self._open(subjects)
+        self._asked += subjects
         self.gate()
 
     def gate(self) -> None:
@@ -72,59 +94,71 @@ class Campaign:
         nvcc = self.machine.verify_with_nvcc
         gates = Gates(self.base.paddle, self.workspace, self.tree_with_needs, self.progress, nvcc)
         while True:
-            wanted = self.ordered(op for op in self._asked if not self.works[op].lost)
+            wanted = self.ordered(each for each in self._asked if not self.work(each).lost)
             works = [work for work in wanted if work.record]
             if works == self._gated and all(GATES[0] in work.checks for work in works):
                 return
             gates.judge(works)
             self._gated = works
-            self._open(work.op for work in wanted)
+            self._open(work.subject for work in wanted)
 
-    def ordered(self, ops: Iterable[Op]) -> list[Work]:
-        """These ops, each after those that it needs."""
-        found: dict[Op, Work] = {}
-        seen: set[Op] = set()
+    def ordered(self, subjects: Iterable[Subject]) -> list[AnyWork]:
+        """These, each after those that it needs. The ops come before the other APIs."""
+        found: list[AnyWork] = []
+        seen: set[Subject] = set()
 
-        def visit(op: Op) -> None:
-            if op not in seen:
-                seen.add(op)
-                for need in self.works[op].needs:
+        def visit(subject: Subject) -> None:
+            if subject not in seen:
+                seen.add(subject)
+                for need in self.work(subject).needs:
                     visit(need)
-                found[op] = self.works[op]
+                found.append(self.work(subject))
 
-        for op in ops:
-            visit(op)
-        return list(found.values())
+        for subject in subjects:
+            visit(subject)
+        return sorted(found, key=lambda work: isinstance(work, ApiWork))
 
-    def tree(self, works: Iterable[Work]) -> Tree:
-        return self._written(self.base.paddle, works)
+    def tree(self, works: Iterable[AnyWork]) -> Tree:
+        return self._written(self.base.paddle, list(works))
 
-    def patched(self, trees: Trees, works: Sequence[Work]) -> Trees:
-        """With the code of these ops, and their tests and documents."""
+    def patched(self, trees: Trees, works: Sequence[AnyWork]) -> Trees:
+        """With the code of these, and their tests and documents."""
         trees = Trees(self._written(trees.paddle, works), trees.pcat)
         for work in works:
             trees = work.record.applied(trees) if work.record else trees
         return Trees(self.restyle.tree(trees.paddle), self.restyle.tree(trees.pcat))
 
-    def _written(self, tree: Tree, works: Iterable[Work]) -> Tree:
-        codes = {work.op: work.code for work in works if work.code}
+    def _written(self, tree: Tree, works: Sequence[AnyWork]) -> Tree:
+        apis = (work for work in works if isinstance(work, ApiWork))
+        return self.restyle.tree(self.apis.laid(self._only_ops(tree, works), apis))
+
+    def _only_ops(self, tree: Tree, works: Iterable[AnyWork]) -> Tree:
+        codes = {work.op: work.code for work in ops_among(works) if work.code}
         sound = [op for op in codes if (before := self.works[op].before) and not before.wrong]
-        return self.restyle.tree(with_ops(tree, codes, self.date.year, sound))
+        key = (
+            tree.digest,
+            frozenset(
+                (op.name, c.helper, c.members, *c.bodies.values()) for op, c in codes.items()
+            ),
+        )
+        if key not in self._with_ops:
+            self._with_ops[key] = with_ops(tree, codes, self.date.year, sound)
+        return self._with_ops[key]
 
-    def tree_with_needs(self, works: Sequence[Work]) -> Tree:
-        return self.tree(self.ordered(work.op for work in works))
+    def tree_with_needs(self, works: Sequence[AnyWork]) -> Tree:
+        return self.tree(self.ordered(work.subject for work in works))
 
-    def _admit(self, ops: Iterable[Op]) -> list[Work]:
-        """The works that are new: of these ops, and of all that they may need."""
-        new, waiting, seen = [], list(ops), set()
+    def _admit(self, subjects: Iterable[Subject]) -> list[Work]:
+        """The ops' works that are new: of these, and of all that they may need."""
+        new, waiting, seen = [], list(subjects), set()
         while waiting:
             if (op := waiting.pop()) in seen:
                 continue
             seen.add(op)
-            if op not in self.works:
+            if isinstance(op, Op) and op not in self.works:
                 self.works[op] = self._work(op)
                 new.append(self.works[op])
-            waiting += self.works[op].needs
+            waiting += self.work(op).needs
         return new
 
     def _work(self, op: Op) -> Work:
@@ -161,18 +195,18 @@ class Campaign:
             if verdict.accepted:
                 self.works[op].end("already-compatible")
 
-    def _open(self, ops: Iterable[Op]) -> list[Work]:
-        """Those without a status, once each that cannot go on has ended."""
-        works = self.ordered(ops)
+    def _open(self, subjects: Iterable[Subject]) -> list[Work]:
+        """The ops without a status, once each op or API that cannot go on has ended."""
+        works = self.ordered(subjects)
         for work in works:
-            lost = [need.api for need in work.needs if self.works[need].lost]
+            lost = [need.api for need in work.needs if self.work(need).lost]
             if lost and not work.lost:
                 work.reopen()
                 work.end("failed", f"It needs {', '.join(lost)}, which did not pass.")
-            elif not work.status and (obstacle := self._obstacle(work)):
+            elif isinstance(work, Work) and not work.status and (obstacle := self._obstacle(work)):
                 missing = isinstance(work.proposal, str) and not work.before
                 work.end("unsupported" if missing else "failed", obstacle)
-        return [work for work in works if not work.status]
+        return [work for work in ops_among(works) if not work.status]
 
     def _obstacle(self, work: Work) -> str | None:
         op = work.op
@@ -195,7 +229,7 @@ class Campaign:
         return None
 
     def _lost_abilities(self, work: Work) -> list[str]:
-        proposals = (each.proposal for each in self.ordered([work.op]))
+        proposals = (each.proposal for each in ops_among(self.ordered([work.op])))
         ours = [each.candidates[0] for each in proposals if isinstance(each, Proposal)]
         return lost_abilities(work.op, self.base.paddle, ours)
 
@@ -241,20 +275,58 @@ class Campaign:
                 work.checks = {} if isinstance(found, Broke) else {"libtorch": "failed"}
                 work.end("failed", found)
 
-    def _examine(self, works: Sequence[Work]) -> None:
+    def _passing_apis(self) -> list[ApiWork]:
+        works = self.ordered(api for api, work in self.apis.works.items() if work.record)
+        return [work for work in works if isinstance(work, ApiWork) and work.record]
+
+    def _examine_apis(self, subjects: Sequence[Subject]) -> None:
+        """Judge the other APIs in the tree that has all the ops' code, until those left pass."""
+        while True:
+            ops = self._open(subjects)
+            alive = (each for each in subjects if not self.work(each).lost)
+            works = [
+                work for work in self.ordered(alive) if isinstance(work, ApiWork) and work.code
+            ]
+            if all(work.status for work in works):
+                return
+            with_code = [work.op for work in self.works.values() if work.code]
+            tree = self._only_ops(self.base.paddle, self.works.values())
+            try:
+                self.apis.examine(works, tree, with_code, trim=len(subjects) <= MOST_TO_TRIM)
+            except BuildError as error:
+                if not ops:
+                    raise
+                _fail_unbuilt(ops, error)
+
+    def _examine(self, works: Sequence[Work], apis: Sequence[ApiWork]) -> None:
         """Judge the ops in the tree that has all the code, and run their tests there."""
         if not works:
             return None
-        tree = self.tree(self.works.values())
+        tree = self.tree([*self.works.values(), *apis])
         try:
-            paddle = self._overlay(tree, len(works))
+            paddle = self._overlay(tree) if works[1:] or apis else self.workspace.overlaid(tree)
         except BuildError as error:
-            named = set(re.findall(r"(\w+)\.h:\d+", str(error)))
-            for work in [work for work in works if work.op.name in named] or works:
-                work.checks = {"libtorch": "failed"}
-                work.end("failed", f"It does not build: {error}")
-            return self._examine(self._open(work.op for work in works))
+            _fail_unbuilt(works, error)
+            return self._examine(self._open(work.op for work in works), apis)
         self._say(works, "judging the code, on fresh seeds too, and running the tests")
+        # An API may change what an op that Paddle has right relies on.
+        right = [w for w in self.works.values() if apis and w.status == "already-compatible"]
+        verdicts, proofs = self._tried([*works, *right], tree, paddle)
+        shared = self._shared_faults(self.tree(self.works.values()))
+        faults = _faults([*works, *right], verdicts, proofs) if apis else {}
+        held = self._settle_conflicts(faults, apis) if faults else set()
+        for work in (work for work in works if work.op not in held):
+            self._settle(work, verdicts[work.op], proofs[work.op], shared)
+        # What was judged beside code that is about to change must be judged again.
+        for each in self.ordered([*(w.op for w in works), *(w.subject for w in apis)]):
+            if each.code and any(not self.work(need).status for need in each.needs):
+                each.reopen()
+        return self._compare_values([w for w in works if w.record and w.before], Side(tree, paddle))
+
+    def _tried(
+        self, works: Sequence[Work], tree: Tree, paddle: Framework
+    ) -> tuple[dict[Op, Verdict | Broke], dict[Op, Proof | Broke]]:
+        """Judge these ops, and run the tests of those that have new code."""
         submissions = {
             work.op: Submission(work.op, work.seed, _smallest_trials(work.before), work.kept)
             for work in works
@@ -262,20 +334,13 @@ class Campaign:
         judging = self.workers.start(partial(judge, tree=tree, paddle=paddle), submissions, 2)
         task = partial(prove, base=self.base, tree=tree, paddle=paddle, year=self.date.year)
         task = partial(task, restyle=self.restyle)
-        proving = self.workers.start(task, {work.op: work.op for work in works}, 2)
-        shared = self._shared_faults(tree)
+        proving = self.workers.start(task, {work.op: work.op for work in works if work.code}, 2)
         verdicts = {}
         for op, verdict in results(judging):
             verdicts[op] = verdict
             if len(works) > LARGEST_BATCH and len(verdicts) % LARGEST_BATCH == 0:
                 self.progress(f"Judged {len(verdicts)} of {len(works)} ops")
-        for op, proof in results(proving):
-            self._settle(self.works[op], verdicts[op], proof, shared)
-        # What was judged beside code that is about to change must be judged again.
-        for work in self.ordered(work.op for work in works):
-            if work.code and any(not self.works[need].status for need in work.needs):
-                work.reopen()
-        return self._compare_values([w for w in works if w.record and w.before], Side(tree, paddle))
+        return verdicts, dict(results(proving))
 
     def _compare_values(self, repairs: Sequence[Work], after: Side) -> None:
         if not repairs:
@@ -289,14 +354,47 @@ class Campaign:
             else:
                 self.works[op].changed_value = change
 
-    def _overlay(self, tree: Tree, ops: int) -> Framework:
-        """Raises if the tree does not build as a whole, unless there is only one op to blame."""
-        paddle = self.workspace.overlaid(tree)
-        if ops > LARGEST_BATCH:
-            return paddle.with_overlay_precompiled(self.workspace.scratch())
-        if ops > 1:
+    def _overlay(self, tree: Tree) -> Framework:
+        """Raises if the tree does not build as a whole."""
+        if self._latest and self._latest[0] == tree.digest:
+            return self._latest[1]
+        if self._latest and (header := self._latest[1].header):
+            shutil.rmtree(header.parent)  # It takes a gigabyte.
+        self._latest, paddle = None, self.workspace.overlaid(tree)
+        unsettled = sum(not work.status for work in self.works.values())
+        if unsettled > LARGEST_BATCH or len(self.apis.works) > MOST_TO_TRIM:
+            paddle = paddle.with_overlay_precompiled(self.workspace.scratch())
+        else:
             paddle.check_overlay(self.workspace.scratch())
+        self._latest = tree.digest, paddle
         return paddle
+
+    def _settle_conflicts(self, faults: Mapping[Op, str], apis: Sequence[ApiWork]) -> set[Op]:
+        """Fail an op or an API wherever the two pass only apart. Return the ops not to settle."""
+        self.progress("Looking for an API that makes an op fail")
+        held: set[Op] = set()
+        for api, victims in conflicts(faults, apis, self._faults_with).items():
+            held |= set(victims)
+            needed = {work.subject for work in self.ordered(each.subject for each in apis)}
+            spare = all(op not in needed and not self.works[op].before for op in victims)
+            if spare and len(victims) <= MOST_VICTIMS:
+                for op in victims:
+                    said = f"It passes alone, and fails beside {api.subject.name}:"
+                    self.works[op].checks = {"libtorch": "failed"}
+                    self.works[op].end("failed", f"{said}\n{faults[op]}")
+            else:
+                names = ", ".join(op.api for op in victims[:MOST_VICTIMS])
+                api.checks["no_harm"] = "failed"
+                api.end("failed", f"With it, {names} no longer passes:\n{faults[victims[0]]}")
+                for other in (other for other in apis if not other.lost):
+                    other.reopen()
+        return held
+
+    def _faults_with(self, ops: Collection[Op], apis: Sequence[ApiWork]) -> dict[Op, str]:
+        """Judge these ops in a tree with no more than they and these APIs need."""
+        tree = self.tree(self.ordered([*ops, *(work.subject for work in apis)]))
+        works, paddle = [self.works[op] for op in ops], self.workspace.overlaid(tree)
+        return _faults(works, *self._tried(works, tree, paddle))
 
     def _shared_faults(self, tree: Tree) -> dict[str, list[str]]:
         changed = tree.changed_since(self.base.paddle)
@@ -350,3 +448,31 @@ class Campaign:
 
 def _smallest_trials(verdict: Verdict | None) -> tuple[Trial, ...]:
     return tuple(mismatch.trial for mismatch in smallest(verdict.failed)) if verdict else ()
+
+
+def ops_among(works: Iterable[AnyWork]) -> list[Work]:
+    return [work for work in works if isinstance(work, Work)]
+
+
+def _fail_unbuilt(works: Sequence[Work], error: BuildError) -> None:
+    named = set(re.findall(r"(\w+)\.h:\d+", str(error)))
+    for work in [work for work in works if work.op.name in named] or works:
+        work.checks = {"libtorch": "failed"}
+        work.end("failed", f"It does not build: {error}")
+
+
+def _faults(
+    works: Iterable[Work],
+    verdicts: Mapping[Op, Verdict | Broke],
+    proofs: Mapping[Op, Proof | Broke],
+) -> dict[Op, str]:
+    """Return why each op that did not pass failed."""
+    found = {}
+    for op in (work.op for work in works):
+        verdict, proof = verdicts[op], proofs.get(op)
+        lines = [verdict] if isinstance(verdict, Broke) else [*verdict.findings(op)]
+        if isinstance(proof, Proof):
+            lines += [*proof.faults["paddle_gtest"], *proof.faults["pcat_test"]]
+        if lines:
+            found[op] = "\n".join(lines)
+    return found

@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from runners.aten.ops import Op
+from runners.compat.apis.work import ApiWork
 from runners.compat.campaign import Campaign
 from runners.compat.emit.harness import Source, run_gtests
 from runners.compat.emit.record import with_gtest
@@ -19,9 +21,10 @@ from runners.compat.gates.coverage import Lines
 from runners.compat.gates.patch import Gates
 from runners.compat.gates.review import added_lines, reviewed
 from runners.compat.tree import Tree, Trees
-from runners.compat.work import Work
+from runners.compat.work import AnyWork, Work
 from runners.cpp.formatting import formatted
 from runners.protocol import OpPaths, Part
+from runners.protocol.apis import apis_over
 from runners.protocol.paths import COMPAT, TEST_UTILS, TESTS
 
 Item = TypeVar("Item")
@@ -31,7 +34,9 @@ class _Unsound(Exception):
     """A part fails its tests without the parts after it."""
 
 
-def split(campaign: Campaign, wanted: Sequence[Work]) -> tuple[Part, ...]:
+def split(
+    campaign: Campaign, wanted: Sequence[AnyWork], asked: Sequence[Op] = ()
+) -> tuple[Part, ...]:
     """No parts if the work fits in one pull request, or cannot be divided."""
     waiting, trees = [work for work in wanted if work.record], campaign.base
     if fits(trees.paddle, campaign.patched(trees, waiting).paddle):
@@ -48,7 +53,13 @@ def split(campaign: Campaign, wanted: Sequence[Work]) -> tuple[Part, ...]:
     except _Unsound as fault:
         campaign.progress(f"The work stays in one pull request, as a part alone fails: {fault}")
         return ()
-    return tuple(parts) if len(parts) > 1 else ()
+    return tuple(_with_overloaded(part, asked) for part in parts) if len(parts) > 1 else ()
+
+
+def _with_overloaded(part: Part, asked: Sequence[Op]) -> Part:
+    """A part with hand-written overloads changes their op too, whichever part has its own code."""
+    ops = (op.api for op in asked if any(api.name in part.ops for api in apis_over(op.api)))
+    return part.model_copy(update={"ops": tuple(dict.fromkeys((*part.ops, *ops)))})
 
 
 def fits(before: Tree, after: Tree) -> bool:
@@ -58,17 +69,22 @@ def fits(before: Tree, after: Tree) -> bool:
     return not patch or (added_lines(patch.diff) <= MOST_ADDED_LINES and files <= MOST_FILES)
 
 
-def _next_part(campaign: Campaign, trees: Trees, waiting: Sequence[Work]) -> tuple[Part, Trees]:
+def _next_part(campaign: Campaign, trees: Trees, waiting: Sequence[AnyWork]) -> tuple[Part, Trees]:
     before = trees.paddle
     works = _longest(waiting, lambda some: fits(before, campaign.patched(trees, some).paddle))
-    if not works and (ahead := _helpers_part(campaign, trees, waiting[0])):
+    first = waiting[0]
+    if not works and isinstance(first, Work) and (ahead := _helpers_part(campaign, trees, first)):
         return ahead
     works = works or waiting[:1]
     after = campaign.patched(trees, works)
-    _require_passing(campaign, after.paddle, [w.record.proof.gtest for w in works if w.record])
+    together = [w.record.proof.gtest for w in works if isinstance(w, Work) and w.record]
+    _require_passing(campaign, after.paddle, together)
+    apis = (work.record for work in works if isinstance(work, ApiWork) and work.record)
+    for each in (each for record in apis for each in record.proof.tests):
+        _require_passing(campaign, after.paddle, [each.gtest], alone=True)
     paddle = reviewed(before, after.paddle, works)
     assert paddle
-    ops = tuple(work.op.api for work in works)
+    ops = tuple(work.subject.api for work in works)
     return Part(ops=ops, paddle=paddle, pcat=after.pcat.patch_since(trees.pcat)), after
 
 
@@ -104,15 +120,17 @@ def _longest(items: Sequence[Item], allowed: Callable[[Sequence[Item]], bool]) -
     return items[: max(counts, default=0)]
 
 
-def _require_passing(campaign: Campaign, tree: Tree, tests: Sequence[Source]) -> list[Lines | None]:
+def _require_passing(
+    campaign: Campaign, tree: Tree, tests: Sequence[Source], *, alone: bool = False
+) -> list[Lines | None]:
     """Run these gtests on a part's own tree. Returns what each ran."""
-    results = run_gtests(campaign.workspace, campaign.base.paddle, tree, tests).values()
+    results = run_gtests(campaign.workspace, campaign.base.paddle, tree, tests, alone).values()
     if faults := [fault for result in results for fault in result.faults]:
         raise _Unsound(faults[0])
     return [result.lines for result in results]
 
 
-def _require_gates(campaign: Campaign, works: Sequence[Work]) -> None:
+def _require_gates(campaign: Campaign, works: Sequence[AnyWork]) -> None:
     """The base's gates, on the first ops. The service writes later parts again on a new base."""
     copies = [replace(work, checks=dict(work.checks)) for work in works]
     Gates(

@@ -7,8 +7,11 @@ from functools import partial
 from typing import Literal
 
 from runners.aten.ops import Op, all_ops
+from runners.compat.apis.definition import Api, shipped
+from runners.compat.apis.verdict import judge_base
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import BadRecipe
+from runners.compat.gates.wheel import fitted
 from runners.compat.start import compat_tree, prepare
 from runners.compat.survey import survey
 from runners.compat.toolchain import Toolchain, WheelTooOld
@@ -19,8 +22,10 @@ from runners.compat.workers import Broke, Workers, results
 from runners.compat.workspace import Workspace
 from runners.host.machine import Machine, MachineError
 from runners.protocol import Environment
+from runners.protocol.apis import BadApi, all_apis
+from runners.protocol.paths import COMPAT
 
-__all__ = ["OpStatus", "WheelTooOld", "compat_tree", "op_statuses"]
+__all__ = ["OpStatus", "WheelTooOld", "api_statuses", "compat_tree", "op_statuses"]
 
 State = Literal["missing", "wrong", "compatible", "unjudged"]
 
@@ -71,6 +76,31 @@ def op_statuses(
         )
 
     return toolchain.environment, [status(op) for op in ops]
+
+
+def api_statuses(
+    machine: Machine, tree: Tree, progress: Callable[[str], None], *, judge: bool = True
+) -> list[OpStatus]:
+    """Without `judge`, an API is missing if the compat layer lacks one of its new headers."""
+    try:
+        apis = [shipped(facts) for facts in all_apis()]
+    except BadApi as error:
+        raise MachineError(str(error)) from error
+    verdicts = {}
+    if judge:
+        progress(f"Running the programs of {len(apis)} other APIs")
+        with Workspace(fitted(Toolchain.find(machine), tree)) as workspace:
+            verdicts = judge_base(workspace, apis, tree)
+
+    def status(api: Api) -> OpStatus:
+        new = (name for name, text in api.code.items() if "#pragma once" in text)
+        state: State = "missing" if any(f"{COMPAT}/{n}" not in tree for n in new) else "unjudged"
+        if verdict := verdicts.get(api):
+            state = "wrong" if verdict.wrong else "missing" if verdict.failed else "compatible"
+        findings = verdict.findings() if verdict and state == "wrong" else ()
+        return OpStatus(api.name, state, "recipe", True, frozenset(), frozenset(), findings)
+
+    return [*map(status, apis)]
 
 
 def _verdicts(toolchain: Toolchain, tree: Tree, ops: list[Op]) -> dict[Op, verifier.Verdict]:

@@ -1,14 +1,16 @@
 """Where one op stands in a job, and the report that follows from it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from runners.aten.ops import Op
+from runners.compat.apis.work import ApiWork
 from runners.compat.author.code import Code
 from runners.compat.author.proposals import Proposal
 from runners.compat.emit.record import Record
 from runners.compat.verify.trial import Trial
 from runners.compat.verify.verifier import Verdict
 from runners.protocol import CHECKS, AgentRecipe, CheckState, KernelFault, OpReport, Status, Timing
+from runners.protocol.apis import ApiFacts
 
 PARTIAL = (
     "It is random, so its dtype, shape, range, errors and distribution were judged, and not its "
@@ -53,6 +55,10 @@ class Work:
     document: str | None = None
 
     @property
+    def subject(self) -> Op:
+        return self.op
+
+    @property
     def needs(self) -> tuple[Op, ...]:
         writes = self.status != "already-compatible"
         return self.proposal.needs if writes and isinstance(self.proposal, Proposal) else ()
@@ -75,6 +81,12 @@ class Work:
         """Forget every result that other code would change."""
         self.status = self.reason = self.verdict = self.record = self.document = None
         self.checks, self.later, self.existing_tests, self.changed_value = {}, {}, (), None
+
+    def mark_built(self) -> None:
+        """Note that it has passed at full depth."""
+        assert self.record
+        self.record = replace(self.record, built=True)
+        self.document = self.record.document()
 
     def report(self, kernel_faults: tuple[KernelFault, ...]) -> OpReport:
         assert self.status
@@ -106,3 +118,8 @@ class Work:
             reason=PARTIAL if self.status == "partial" else self.reason,
             document=self.document,
         )
+
+
+Subject = Op | ApiFacts
+"""This is what a job can be asked for."""
+AnyWork = Work | ApiWork

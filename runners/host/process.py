@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from runners.host.machine import Machine
+from runners.protocol.apis import ApiFacts
 from runners.protocol.kinds import AnyJob
 
 
@@ -20,6 +21,19 @@ class Assignment(BaseModel):
     """Where a compat job or a port also writes its files and reports."""
     extension: Path | None = None
     """The C++ sources that a sweep also reads."""
+
+
+class ApiCheck(BaseModel):
+    """This is what `opferry check-api` asks of `runners.compat.apis`. Its options say the rest."""
+
+    machine: Machine
+    apis: tuple[ApiFacts, ...]
+    whole: bool
+    on_base: bool
+    only: str
+    out: Path | None
+    tests: bool
+    run: bool
 
 
 COMMAND = (sys.executable, "-P", "-m", "runners")

@@ -1,5 +1,6 @@
 """What the bot and a runner agree on: jobs, results, op names and the paths a job may change."""
 
+from runners.protocol.apis import api_name, key_of, other_api
 from runners.protocol.models import (
     CHECKS,
     MAX_OPS,
@@ -22,8 +23,8 @@ from runners.protocol.models import (
     Status,
     Timing,
 )
-from runners.protocol.names import BadName, api_name, op_of
-from runners.protocol.paths import OpPaths
+from runners.protocol.names import BadName, op_of
+from runners.protocol.paths import ApiPaths, OpPaths
 from runners.protocol.sweep import (
     CudaOp,
     Extension,
@@ -31,6 +32,7 @@ from runners.protocol.sweep import (
     NameUse,
     OpState,
     OpUse,
+    PaddleApi,
     PaddleOp,
     SweepJob,
     SweepResult,
@@ -42,6 +44,7 @@ __all__ = [
     "PROTOCOL_VERSION",
     "WANTED_COVERAGE",
     "AgentRecipe",
+    "ApiPaths",
     "Approval",
     "BadName",
     "CheckState",
@@ -58,6 +61,7 @@ __all__ = [
     "OpReport",
     "OpState",
     "OpUse",
+    "PaddleApi",
     "PaddleOp",
     "Part",
     "Patch",
@@ -69,5 +73,7 @@ __all__ = [
     "SweepResult",
     "Timing",
     "api_name",
+    "key_of",
     "op_of",
+    "other_api",
 ]

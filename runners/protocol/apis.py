@@ -1,20 +1,32 @@
 """The APIs that are not ops: what `api.toml` says of each, and finding one by name."""
 
 import difflib
+import hashlib
 import re
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from runners.protocol.names import MAX_NAME_LENGTH, is_public_op, op_of
 from templates import ROOT
 
 SHIPPED = ROOT / "compat/apis"
 FACTS = "api.toml"
 
 _USUAL_SCOPE = re.compile(r"^(?:::)?(?:(?:at|c10|torch|aten)::)?")
+_OPERATOR = r"operator(?:(?:[-+*/%&|^!=<>]|<<|>>)=?|~|\+\+|--|\[\]|\(\))"
+_UNSHIPPED = re.compile(
+    r"(?:AT|C10|TORCH)_[A-Z0-9_]+"
+    r"|(?:ATen|c10|torch)(?:/\w+)+\.h"
+    rf"|(?:(?:at|c10|torch)::)?(?:\w+::)*{_OPERATOR}"
+    r"|(?:c10|(?:at|torch)::(?!Tensor::)\w+)(?:::\w+)+"
+    r"|(?:at|torch)::[A-Z]\w*[a-z]\w*",
+    re.ASCII,
+)
+"""A name of this form is taken for an API that has no folder, and not for an op."""
 
 
 class BadApi(Exception):
@@ -43,9 +55,23 @@ class ApiFacts(BaseModel):
     differences: tuple[Difference, ...] = ()
     priority: Literal["P0", "P1", "P2", "P3"] = "P1"
 
+    @field_validator("names")
+    @classmethod
+    def _has_its_own(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        own = next((tidied(name) for name in names if not is_public_op(name)), "")
+        if not re.fullmatch(r"[^\s,`]+", own) or "-->" in own:
+            raise ValueError("the first that no op has must be one word, without a comma")
+        return names
+
     @property
     def name(self) -> str:
-        return self.names[0]
+        """This is the first of its names that no op has."""
+        return next(tidied(name) for name in self.names if not is_public_op(name))
+
+    @property
+    def api(self) -> str:
+        """An op has its name here too."""
+        return self.name
 
     @property
     def folder(self) -> Path:
@@ -66,6 +92,29 @@ def read_facts(key: str, text: str) -> ApiFacts:
 def all_apis() -> tuple[ApiFacts, ...]:
     files = sorted(SHIPPED.glob(f"*/{FACTS}"))
     return tuple(read_facts(f.parent.name, f.read_text(encoding="utf-8-sig")) for f in files)
+
+
+def api_name(text: str) -> str:
+    """Return the one spelling under which its jobs are known: `at::abs` or `c10::Device`."""
+    return api.name if (api := other_api(text)) else f"at::{op_of(text)}"
+
+
+def key_of(text: str) -> str:
+    """Return the word that stands for an op or an API in the names of branches and files."""
+    return api.key if (api := other_api(text)) else op_of(text)
+
+
+def other_api(text: str) -> ApiFacts | None:
+    """Return what the text names, unless it is an op. One that has no folder has only a name."""
+    if len(text) > MAX_NAME_LENGTH or is_public_op(text):
+        return None
+    if (api := find_api(text)) or not _UNSHIPPED.fullmatch(name := tidied(text)):
+        return api
+    # Signs and letter case are lost in the words, so the digest keeps two names apart.
+    words = (*re.findall(r"[a-z0-9]+", name.lower()), hashlib.sha256(name.encode()).hexdigest()[:4])
+    return ApiFacts(
+        key="_".join(words).lstrip("0123456789_"), names=(name,), summary="", summary_zh=""
+    )
 
 
 def find_api(text: str) -> ApiFacts | None:
@@ -92,12 +141,13 @@ def tidied(text: str) -> str:
     name = re.sub(r'^[<"](.*\.h)[>"]$', r"\1", name)
     name = re.sub(r"(?<=\w)\s+(?=\W)|(?<=\W)\s+", "", name).removeprefix("::")
     name = name if name.endswith(".h") else re.sub(r"(?<=\w)\.(?=\w)", "::", name)
+    name = re.sub(r"\s+", " ", name)
     return re.sub(r"(?<!operator)\(\)$", "", name)
 
 
 def _loose(name: str) -> str:
     """`at::Device`, `torch::Device` and `device` are all `c10::Device`."""
-    return _USUAL_SCOPE.sub("", name.lower())
+    return _USUAL_SCOPE.sub("", re.sub(r"(?<!operator)(?<=\w)<.*>$", "<t>", name.lower()))
 
 
 @cache

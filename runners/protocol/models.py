@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, model_validator
 
-from runners.protocol.names import api_name
+from runners.protocol.apis import api_name
 
 PROTOCOL_VERSION = 1
 MAX_OPS = 1000
@@ -34,6 +34,14 @@ CHECKS = {
     "result_cmp": "PCAT's `result_cmp.sh` matches on the new wheel, but for earlier differences",
 }
 """The keys of `OpReport.evidence`, with what `passed` means for each."""
+API_CHECKS = {
+    "libtorch": "Its programs compile unchanged on both frameworks, and show the same",
+    "no_harm": "What worked on the base still works, in an extension's build and in Paddle's own",
+} | {check: CHECKS[check] for check in list(CHECKS)[list(CHECKS).index("clang_format") :]}
+"""The same for an API that is not an op."""
+HAND_WRITTEN = "hand_written"
+"""An op has this key too if it has overloads that libtorch writes by hand."""
+_HAND_WRITTEN_CHECK = {HAND_WRITTEN: "The programs for its hand-written overloads pass"}
 
 
 def _inside(path: str) -> str:
@@ -114,6 +122,8 @@ class CompatJob(JobMessage):
     agent: bool = True
     """Whether the coding agent may be asked at all."""
     depth: Literal["overlay", "full"] = "overlay"
+    overloads: bool = True
+    """Whether an op brings the APIs that have its hand-written overloads."""
 
     @model_validator(mode="before")
     @classmethod
@@ -174,9 +184,10 @@ class Timing(Message):
 
 
 class OpReport(Message):
-    """The verdict on one op, and its evidence."""
+    """The verdict on one op or other API, and its evidence."""
 
     name: str
+    kind: Literal["op", "api"] = "op"
     status: Status
     evidence: dict[str, CheckState]
     change: Literal["add", "repair"] | None = None
@@ -184,10 +195,13 @@ class OpReport(Message):
     author: str | None = None
     recipe: AgentRecipe | None = None
     adaptations: tuple[str, ...] = ()
-    """What the code adds to the Paddle kernel, a sentence each."""
+    """What the code adds to the Paddle kernel, a sentence each. For an API, how it differs."""
+    summary: str | None = None
+    """For an API: what it is."""
     signatures: tuple[str, ...] = ()
+    """For an API, these are its names."""
     cases: dict[str, int] = {}
-    """How many cases ran, by source: `opinfo`, `seeded`, `fresh`, `amended`."""
+    """How many cases ran, by source: `opinfo`, `seeded`, `fresh`, `amended`. An API has others."""
     rounding: dict[str, int] = {}
     """How many of them passed outside the tolerances: as one of libtorch's other code `paths`
     answers, or by their `accuracy` against its float64 answer."""
@@ -214,6 +228,12 @@ class OpReport(Message):
     """The nearest names, possibly none, when libtorch has no such op. Otherwise `None`."""
     document: str | None = None
     """This op's PCAT document, in Markdown."""
+
+    @property
+    def checks(self) -> dict[str, str]:
+        """Say what each key of its evidence means."""
+        more = _HAND_WRITTEN_CHECK if HAND_WRITTEN in self.evidence else {}
+        return API_CHECKS if self.kind == "api" else CHECKS | more
 
     @property
     def succeeded(self) -> bool:

@@ -1,8 +1,13 @@
-"""Op names as people type them."""
+"""The names of ops and of other APIs, as people type them."""
 
 import re
+from functools import cache
+
+from templates import ROOT
 
 MAX_NAME_LENGTH = 100
+OP_NAMES = ROOT / "compat/op_names.txt"
+"""This lists ATen's public ops in lower case, for the service, which cannot read the schemas."""
 
 _NAME = re.compile(
     r"(?:(?:::)?(?:at|aten|torch)\s*(?:::|\.)\s*)?(?:tensor\s*(?:::|\.)\s*)?"
@@ -12,7 +17,7 @@ _NAME = re.compile(
 
 
 class BadName(ValueError):
-    """The text cannot be the name of an ATen op."""
+    """The text cannot be the name of an op or an API."""
 
 
 def op_of(text: str) -> str:
@@ -25,6 +30,13 @@ def op_of(text: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?:_outf?)*_?$", "", match["name"])
 
 
-def api_name(text: str) -> str:
-    """The one spelling under which an op's jobs are known, such as `at::abs`."""
-    return f"at::{op_of(text)}"
+def is_public_op(text: str) -> bool:
+    try:
+        return op_of(text) in _op_names()
+    except BadName:
+        return False
+
+
+@cache
+def _op_names() -> frozenset[str]:
+    return frozenset(OP_NAMES.read_text(encoding="utf-8").split())

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from runners.protocol.apis import ApiFacts, other_api
 from runners.protocol.names import op_of
 
 COMPAT = "paddle/phi/api/include/compat"
@@ -27,10 +28,12 @@ APPROVAL_SCRIPT = "ci/check_approval.sh"
 TEST_HELPERS = ("test/cpp/prim/init_env_utils.h", "test/cpp/utils")
 """What the base's compat tests include from outside their folder."""
 PADDLE_FOLDERS = (COMPAT, TESTS, SIGNATURE_CHECKER, APPROVAL_SCRIPT, *TEST_HELPERS)
-PCAT_FOLDERS = ("src", "test", "doc/ATen/ops")
+PCAT_FOLDERS = ("src", "test", "doc/ATen/ops", "doc/api")
 """All that a job reads of each repository."""
 
 TEST_UTILS = f"{TESTS}/op_test_utils.h"
+API_TEST_UTILS = f"{TESTS}/api_test_utils.h"
+PCAT_API_TEST_UTILS = "test/api_test_utils.h"
 
 _SHARED = (FUNCTIONS, TENSOR_HEADER, TENSOR_BASE, TENSOR_BODY, CMAKE_LISTS, TEST_UTILS)
 _DEFINED_BESIDE = {
@@ -60,7 +63,7 @@ class OpPaths:
 
     @property
     def camel(self) -> str:
-        return "".join(word.capitalize() for word in self.op.split("_"))
+        return _camel(self.op)
 
     @property
     def header(self) -> str:
@@ -86,3 +89,54 @@ class OpPaths:
     @property
     def documents(self) -> tuple[str, str]:
         return f"doc/ATen/ops/{self.op}.md", SHARED_DOCUMENT
+
+
+@dataclass(frozen=True)
+class ApiPaths:
+    """The files of an API that is not an op. Its code may be anywhere in the compat layer."""
+
+    api: ApiFacts
+
+    @property
+    def library(self) -> str:
+        """Paddle's CI picks its compat tests by these words."""
+        named = re.match(r"c10|torch", self.api.name.lower())
+        return named[0] if named else "ATen"
+
+    def suite(self, program: str) -> str:
+        """`program` is the name of a file of cases, and empty where the API has only one."""
+        return f"{_camel(self.api.key)}Api{_camel(program)}Test"
+
+    def gtest(self, program: str) -> str:
+        words = filter(None, (self.library, self.api.key, "api", program.lower(), "test"))
+        return f"{TESTS}/{'_'.join(words)}.cc"
+
+    def pcat_test(self, program: str) -> str:
+        return f"test/{self.library}/{self.suite(program)}.cpp"
+
+    @property
+    def document(self) -> str:
+        return f"doc/api/{self.api.key}.md"
+
+    def in_paddle(self, path: str) -> bool:
+        code = rf"{COMPAT}/(?:[\w-]+/)*[\w-]+\.(?:h|cpp)"
+        gtest = re.escape(self.gtest("")).replace("_api_test", r"_api(?:_\w+)?_test")
+        return path == API_TEST_UTILS or bool(re.fullmatch(f"{code}|{gtest}", path, re.ASCII))
+
+    def in_pcat(self, path: str) -> bool:
+        test = re.escape(self.pcat_test("")).replace("ApiTest", r"Api\w*Test")
+        known = path in (PCAT_API_TEST_UTILS, self.document)
+        return known or bool(re.fullmatch(test, path, re.ASCII))
+
+
+def own_headers(name: str) -> list[str]:
+    """Return an op's header, or the whole headers that an API's folder has."""
+    if not (api := other_api(name)):
+        return [OpPaths.of(name).header]
+    folder = api.folder / "include"
+    whole = (path for path in sorted(folder.rglob("*.h")) if b"#pragma once" in path.read_bytes())
+    return [f"{COMPAT}/{path.relative_to(folder).as_posix()}" for path in whole]
+
+
+def _camel(name: str) -> str:
+    return "".join(word.capitalize() for word in name.split("_"))

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from runners.protocol.apis import api_name
 from runners.protocol.extension import Missing, Need
 from runners.protocol.models import (
     Environment,
@@ -41,6 +42,13 @@ class PaddleOp(Message):
     @property
     def lacking(self) -> bool:
         return self.state in ("missing", "wrong")
+
+
+class PaddleApi(PaddleOp):
+    """An API that is not an op, and that has a folder."""
+
+    name: Annotated[str, AfterValidator(api_name)]
+    kind: Literal["api"] = "api"
 
 
 class CudaOp(Message):
@@ -100,6 +108,7 @@ class SweepResult(ResultMessage):
     """The commit whose headers were read; `None` for the wheel's."""
     ops: tuple[PaddleOp, ...] = ()
     """Every public op."""
+    apis: tuple[PaddleApi, ...] = ()
     cuda_ops: tuple[CudaOp, ...] = ()
     from_checkout: bool = False
     """Whether `cuda_ops` come from PYTORCH_ROOT, rather than from the wheel's schemas."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from runners.compat.statuses import OpStatus, WheelTooOld, compat_tree, op_statuses
+from runners.compat.statuses import OpStatus, WheelTooOld, api_statuses, compat_tree, op_statuses
 from runners.extension.survey import compile_sources
 from runners.host.machine import Machine, MachineError
 from runners.host.sandbox import require_sandbox
-from runners.protocol import PaddleOp, SweepJob, SweepResult
+from runners.protocol import PaddleApi, PaddleOp, SweepJob, SweepResult
 from runners.sweep.cuda import cuda_ops
 from runners.sweep.extension import read_extension
 from runners.sweep.headers import offer_of
@@ -23,6 +23,7 @@ def run_sweep(
     tree = compat_tree(machine, job.paddle_base, job.paddle_sources)
     try:
         environment, ops = op_statuses(machine, tree, progress, judge=job.judge)
+        apis = [] if sources else api_statuses(machine, tree, progress, judge=job.judge)
     except WheelTooOld as error:
         return SweepResult(job_id=job.id, error=str(error), wheel_too_old=True)
     extension = None
@@ -40,6 +41,10 @@ def run_sweep(
         environment=environment,
         paddle_commit=tree.commit,
         ops=tuple(_reported(op, machine) for op in ops),
+        apis=tuple(
+            PaddleApi(name=api.name, state=api.state, author=api.author, findings=api.findings)
+            for api in apis
+        ),
         cuda_ops=for_ascend,
         from_checkout=machine.pytorch_root is not None,
         extension=extension,

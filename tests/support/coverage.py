@@ -8,7 +8,13 @@ from collections import Counter
 from pathlib import Path
 
 from bot.kinds.sweep.passing import LIST
+from bot.model.settings import load_settings
 from runners.aten.ops import all_ops
+from runners.compat.apis.choices import line_for, line_of, write_choices
+from runners.compat.apis.definition import named_op
+from runners.compat.author.proposals import Proposal, propose
+from runners.compat.author.search import remembered
+from runners.compat.toolchain import Toolchain
 from templates import render
 from tests.support.processes import OPFERRY, environment
 
@@ -28,7 +34,8 @@ def sweep(folder, **settings):
 
 
 def page(report):
-    ops = sorted(report["ops"], key=lambda op: op["name"])
+    everything = sorted(report["ops"], key=lambda op: op["name"])
+    ops = [op for op in everything if op["kind"] == "op"]
     groups = {}
     for op in ops:
         author = (op["author"] or "Paddle").split()[0]
@@ -46,7 +53,8 @@ def page(report):
         amended=[op["name"] for op in ops if "amended" in op["cases"] and op["status"] in PASSING],
         cases=sum(sum(op["cases"].values()) for op in ops if op["status"] in PASSING),
         edge_cases=sum(sum(op["edge_cases"].values()) for op in ops if op["status"] in PASSING),
-        failed=[op for op in ops if op["status"] not in PASSING],
+        failed=[op for op in everything if op["status"] not in PASSING],
+        apis=[op for op in everything if op["kind"] == "api" and op["status"] in PASSING],
     )
 
 
@@ -56,6 +64,12 @@ def listed(text):
     return {f"at::{name}": status for status, row in rows for name in re.findall(r"`(\w+)`", row)}
 
 
+def listed_apis(text):
+    """The same for the APIs that are not ops."""
+    rows = re.findall(rf"(?m)^\| `(\S+)` \| ({'|'.join(PASSING)}) \|", text)
+    return {name.replace("\\|", "|"): status for name, status in rows}
+
+
 def authored():
     """The ops that the page lists as written by opferry."""
     passing = listed(PAGE.read_text()).items()
@@ -63,9 +77,20 @@ def authored():
 
 
 def write(report):
-    """The page, and the list of its passing ops that opferry ships."""
+    """The page, and the lists that opferry ships: what passes, and what the search chose."""
     PAGE.write_text(text := page(report), encoding="utf-8")
-    LIST.write_text("".join(f"{name}\n" for name in sorted(listed(text))), encoding="utf-8")
+    names = (*sorted(listed(text)), *sorted(listed_apis(text)))
+    LIST.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
+    write_choices(choices(name for name, status in listed(text).items() if status != PASSING[-1]))
+
+
+def choices(names):
+    """What the search chose for these ops, as the cache remembers it."""
+    toolchain = Toolchain.find(load_settings().machine)
+    for name in names:
+        proposal = propose(named_op(name), toolchain.wheel_include)
+        winner = remembered(toolchain, proposal) if isinstance(proposal, Proposal) else None
+        yield (winner and line_for(proposal, winner)) or line_of(name.removeprefix("at::"))
 
 
 if __name__ == "__main__":

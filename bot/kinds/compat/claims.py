@@ -11,7 +11,6 @@ from bot.kinds.compat.needs import Block, in_order, too_many, waiting_for
 from bot.kinds.compat.record import CompatRecord, NeedsQueued
 from bot.kinds.compat.upstreams import upstream_of
 from bot.model.job import Resuming
-from runners.protocol import op_of
 
 
 @step("claim-needs")
@@ -59,7 +58,7 @@ async def _already_proposed(job: CompatRecord, apis: Sequence[str]) -> Block | N
     holds = own_pull_holds(ours)
     for api in apis:
         carrier = competing.carrier(ours, api, job, every_part=not live)
-        if pull := carrier or await competing.find_competing_pull(upstream, op_of(api)):
+        if pull := carrier or await competing.find_competing_pull(upstream, api):
             reason = f"It needs `{api}`, which an open pull request already has."
             return waiting_for(job, api, reason, pull)
         if api in holds and holds[api].why == "declined":

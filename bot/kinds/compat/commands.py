@@ -28,7 +28,7 @@ def grouped(apis: Sequence[str]) -> list[tuple[str, ...]]:
 @command(
     "/compat OP...",
     Role.TRIAGE,
-    "Write and verify these ops. Up to three share one pair of pull requests.",
+    "Write and verify these ops or other APIs. Up to three share one pair of pull requests.",
 )
 async def compat(call: Call) -> None:
     kind = job_kinds()["compat"]

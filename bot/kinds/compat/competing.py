@@ -8,7 +8,8 @@ from bot.jobs.text import MARKER_PREFIX
 from bot.kinds.compat.record import CompatRecord
 from bot.kinds.compat.text import marks_of
 from bot.model.records import Pull
-from runners.protocol import OpPaths
+from runners.protocol import op_of, other_api
+from runners.protocol.paths import own_headers
 
 MAX_CANDIDATES = 20
 
@@ -26,12 +27,14 @@ def candidates(pulls: Iterable[PullDetails], op: str, our_login: str) -> list[Pu
     return [p.pull for p in sorted(naming, key=likelihood, reverse=True)[:MAX_CANDIDATES]]
 
 
-async def find_competing_pull(upstream: Upstream, op: str) -> Pull | None:
-    """Words only nominate a pull request; writing the op's header is what counts."""
-    author = await upstream.author()
-    header = OpPaths(op).header.lower()
-    for pull in candidates(await upstream.search(op), op, author.login):
-        if header in map(str.lower, await upstream.files(pull)):
+async def find_competing_pull(upstream: Upstream, name: str) -> Pull | None:
+    """Words only nominate a pull request; writing a header of its own is what counts."""
+    if not (headers := {path.lower() for path in own_headers(name)}):
+        return None
+    api, author = other_api(name), await upstream.author()
+    word = re.findall(r"\w+", api.name.removesuffix(".h"))[-1] if api else op_of(name)
+    for pull in candidates(await upstream.search(word), word, author.login):
+        if headers.intersection(map(str.lower, await upstream.files(pull))):
             return pull
     return None
 

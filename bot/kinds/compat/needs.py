@@ -5,8 +5,9 @@ from typing import Annotated
 
 from bot.kinds.compat.record import CompatRecord
 from bot.model.errors import Problem
-from bot.model.records import Pull, Record, canonical, stored_as
+from bot.model.records import Pull, Record, canonical, is_well_formed, stored_as
 from runners.protocol import OpReport, api_name
+from runners.protocol.apis import apis_over
 
 
 class Block(Record):
@@ -33,7 +34,7 @@ def needed_by(asked: Sequence[OpReport], reports: Sequence[OpReport]) -> tuple[O
     for report in asked:
         visit(report)
     # These names go into titles, markers and the list of allowed paths.
-    if any(report.name.lower() != canonical(report.name) for report in ordered):
+    if any(not is_well_formed(report.name) for report in ordered):
         raise Problem("The runner's result has a needed op whose name is malformed.")
     return tuple(ordered)
 
@@ -70,7 +71,10 @@ def too_many(job: CompatRecord, limit: int) -> Block | None:
     """
     asked = any(api in job.changed_ops for api in job.apis)
     together: set[str] = set()
-    for api, brought in brought_by(job).items():
+    for api, everything in brought_by(job).items():
+        # An op and its hand-written overloads count as one, or each would wait for the other.
+        own = {each.name for each in apis_over(api)}
+        brought = tuple(name for name in everything if name not in own)
         together |= set(brought)
         allowed = f"and max_ops_per_pull allows {limit}"
         if (alone := len(brought) + asked) > limit:

@@ -9,13 +9,13 @@ from bot.kinds.compat.record import CompatRecord
 from bot.model.records import now
 from bot.model.watch import Watch
 from bot.triage.findings import STYLE_KINDS, Finding
-from runners.protocol import OpPaths
+from runners.protocol.paths import own_headers
 
 
 async def paddle_headers(job: CompatRecord, watch: Watch) -> list[str]:
     """An old wheel can fail PCAT's test inside the very header that Paddle's side repairs."""
     paired = await _paddle_side(watch)
-    return [OpPaths.of(api).header for api in job.subjects] if paired else []
+    return [path for api in job.subjects for path in own_headers(api)] if paired else []
 
 
 async def in_view_of_paddle(watch: Watch, findings: Sequence[Finding]) -> Sequence[Finding]:

@@ -11,6 +11,7 @@ from bot.model.errors import Problem
 from bot.model.job import Ending, LeftOut
 from bot.model.records import canonical
 from runners.protocol import CompatResult, Part, Patch, api_name
+from runners.protocol.apis import apis_over
 
 Turn = Literal["merged", "closed", "outdated"]
 """This says what has become of a part's Paddle pull request."""
@@ -41,6 +42,8 @@ def _may_split(job: CompatRecord) -> bool:
 def _checked(job: CompatRecord, parts: Sequence[Part]) -> tuple[Part, ...]:
     names = {api_name(each.name): each.name for each in (*job.needed, *job.reports) if each.change}
     held = [canonical(op) or "" for part in parts for op in part.ops]
+    # An op is also in each part that has its hand-written overloads.
+    held = [op for at, op in enumerate(held) if not (apis_over(op) and op in held[:at])]
     paired = all(bool(part.ops) == bool(part.pcat) for part in parts)
     finished = any(canonical(op) in job.apis for op in parts[-1].ops)
     if sorted(held) != sorted(names) or not (paired and finished):
@@ -109,7 +112,7 @@ def successor(
     if turn == "outdated":
         return job
     reason = f"It was merged in part {number}."
-    merged = (api for api in job.apis if api in latest.changed_ops)
+    merged = (api for api in job.apis if api not in latest.unfinished)
     left = [
         LeftOut(api=api, state="published", reason=reason, competing_pull=pull) for api in merged
     ]

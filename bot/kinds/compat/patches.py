@@ -8,7 +8,7 @@ from bot.forge.protocols import Remote
 from bot.kinds.compat.record import Base, Project
 from bot.kinds.compat.sources import commit_to_patch
 from bot.model.errors import Problem
-from runners.protocol import OpPaths, Patch
+from runners.protocol import ApiPaths, OpPaths, Patch, other_api
 from runners.protocol.paths import SHARED_DOCUMENT, is_shared
 
 ABSENT, REGULAR, EXECUTABLE = "000000", "100644", "100755"
@@ -28,9 +28,13 @@ def _own_paths(project: Project, op: str) -> tuple[str, ...]:
 def belongs(path: str, project: Project, ops: Iterable[str]) -> bool:
     """Ops are known in lower case, yet `at::mT` is in `mT.h`: an op's own files take any case."""
     shared = is_shared(path) if project == "paddle" else path == SHARED_DOCUMENT
-    return shared or _folded(path) in {
-        _folded(own) for op in ops for own in _own_paths(project, op)
-    }
+    return shared or any(_is_own(path, project, op) for op in ops)
+
+
+def _is_own(path: str, project: Project, name: str) -> bool:
+    if api := other_api(name):
+        return ApiPaths(api).in_paddle(path) if project == "paddle" else ApiPaths(api).in_pcat(path)
+    return _folded(path) in map(_folded, _own_paths(project, name))
 
 
 def _folded(path: str) -> str:

@@ -29,7 +29,7 @@ from bot.model.errors import Problem, Transient
 from bot.model.job import Destination
 from bot.model.records import Pull
 from bot.model.watch import WatchChange
-from runners.protocol import Patch, op_of
+from runners.protocol import Patch, key_of
 
 PREFIXES: dict[Project, str] = {"paddle": "add", "pcat": "test"}
 LONGEST_PAUSE_SECONDS = 3600
@@ -42,7 +42,7 @@ log = structlog.get_logger(__name__)
 def destination(job: CompatRecord, project: Project) -> Destination:
     upstream = upstream_of(project)
     part = [f"part{job.part_number}"] if job.earlier_parts else []
-    stem = f"{PREFIXES[project]}/{'-'.join([*sorted(map(op_of, job.apis)), *part])}-"
+    stem = f"{PREFIXES[project]}/{'-'.join([*sorted(map(key_of, job.apis)), *part])}-"
     return Destination(repository=upstream.repository, base=upstream.base, stem=stem)
 
 
@@ -52,7 +52,7 @@ async def find_competing_pull(job: CompatRecord, api: str) -> Pull | None:
     ours = competing.carrier(
         await upstream.own_pulls(only_open=True), api, job, every_part=not live
     )
-    return ours or await competing.find_competing_pull(upstream, op_of(api))
+    return ours or await competing.find_competing_pull(upstream, api)
 
 
 async def check_patches(job: CompatRecord, patches: Mapping[Project, Patch]) -> None:

@@ -6,10 +6,20 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from bot.model.job import Change, Job, LeftOut, State
-from bot.model.records import Pull, Record, stored_as
+from bot.model.records import Pull, Record, canonical, stored_as
 from bot.model.watch import Watch
 from handlers.intents import Issue
-from runners.protocol import CHECKS, AgentRecipe, Environment, OpReport, Review, api_name, op_of
+from runners.protocol import (
+    CHECKS,
+    AgentRecipe,
+    Environment,
+    OpReport,
+    Review,
+    api_name,
+    key_of,
+    op_of,
+    other_api,
+)
 
 Project = Literal["paddle", "pcat"]
 
@@ -116,7 +126,7 @@ class CompatRecord(Job):
 
     @property
     def op(self) -> str:
-        return op_of(self.apis[0])
+        return key_of(self.apis[0])
 
     @property
     def holdup(self) -> str | None:
@@ -161,7 +171,7 @@ class CompatRecord(Job):
     @property
     def names(self) -> tuple[str, ...]:
         """Return `apis` in libtorch's own letter case, once the runner has told it."""
-        told = {report.name.lower(): report.name for report in self.reports}
+        told = {canonical(report.name): report.name for report in self.reports}
         return tuple(told.get(api, api) for api in self.apis)
 
     @property
@@ -183,8 +193,9 @@ class CompatRecord(Job):
 
     @property
     def unfinished(self) -> tuple[str, ...]:
-        """Return the ops that were asked for, and come in a later part."""
-        return tuple(api for api in self.apis if api not in self.changed_ops)
+        """Return the ops that were asked for, and that a later part changes."""
+        later = {api_name(op) for part in self.later_parts for op in part.ops}
+        return tuple(api for api in self.apis if api not in self.changed_ops or api in later)
 
     @property
     def blocked(self) -> list[LeftOut]:
@@ -202,8 +213,8 @@ class CompatRecord(Job):
 
     @property
     def ops(self) -> tuple[str, ...]:
-        """Return every op whose files its patches may change."""
-        return tuple(map(op_of, self.changed_ops))
+        """Return every op or other API whose files its patches may change."""
+        return tuple(api if other_api(api) else op_of(api) for api in self.changed_ops)
 
     @property
     def follows_base(self) -> bool:

@@ -6,7 +6,7 @@ from bot.kinds.compat.needs import needed_by
 from bot.kinds.compat.record import CompatRecord, Evidence, Judged
 from bot.model.errors import Problem
 from bot.model.job import LeftOut
-from bot.model.records import canonical
+from bot.model.records import canonical, is_well_formed
 from runners.protocol import CompatResult, OpReport, api_name
 
 
@@ -24,7 +24,7 @@ def reports_on(apis: Sequence[str], result: CompatResult) -> tuple[OpReport, ...
         raise Problem(f"The runner's result is not about {', '.join(apis)}, or repeats an op.")
     reports = tuple(result.ops[names.index(api)] for api in apis)
     # These names go into titles and comments as they are.
-    if tuple(report.name.lower() for report in reports) != tuple(apis):
+    if not all(is_well_formed(report.name) for report in reports):
         raise Problem("The runner's result has an op whose name is malformed.")
     good = [report for report in reports if report.succeeded]
     for each in (*good, *(need for need in needed_by(good, result.ops) if need.change)):

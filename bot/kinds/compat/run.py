@@ -23,7 +23,7 @@ from bot.kinds.compat.work import WORK
 from bot.model.errors import Problem
 from bot.model.settings import Settings
 from bot.store.runners import OTHER_WHEEL, other_wheel_than
-from runners.protocol import CompatJob, CompatResult
+from runners.protocol import AgentRecipe, CompatJob, CompatResult, other_api
 
 
 async def result_of(job: CompatRecord) -> tuple[CompatRecord, CompatResult]:
@@ -100,13 +100,21 @@ def runner_job(job: CompatRecord, settings: Settings) -> CompatJob:
         depth="full" if _at_full_depth(job, settings) else "overlay",
     )
     if follow_up and follow_up.purpose == "verify":
-        return asked.model_copy(update={"ops": job.changed_ops, "agent": False})
+        return asked.model_copy(
+            update={
+                "ops": job.changed_ops,
+                "agent": False,
+                "overloads": False,
+                "recipes": _api_recipes(job),
+            }
+        )
     recipes = (
         {job.apis[0]: follow_up.recipe} if follow_up and follow_up.recipe else {}
     ) | job.recipes
     ops = ops_to_write(job)
     changes = {
         "ops": ops,
+        "overloads": not (follow_up and job.part and job.part.ops),
         "recipes": {api: recipes[api] for api in ops if api in recipes},
         "restyles": follow_up.restyles if follow_up else {},
         "seed": follow_up.seed if follow_up else job.report and job.report.seed,
@@ -114,6 +122,11 @@ def runner_job(job: CompatRecord, settings: Settings) -> CompatJob:
         "feedback": follow_up.evidence if follow_up and not job.code else (),
     }
     return asked.model_copy(update=changes)
+
+
+def _api_recipes(job: CompatRecord) -> dict[str, AgentRecipe]:
+    """An API that a coding agent wrote has no programs but those in its recipe."""
+    return {api: recipe for api, recipe in job.recipes.items() if other_api(api)}
 
 
 def starts_from_upstream(job: CompatRecord) -> bool:

@@ -8,8 +8,9 @@ from bot.forge.protocols import PullDetails, PullText
 from bot.jobs.text import MARKER_PREFIX, job_marker, pull_body
 from bot.kinds.compat.record import CompatRecord, Project
 from bot.model.markdown import JOINER, render
+from bot.model.records import canonical
 from bot.triage.findings import Finding
-from runners.protocol import CHECKS, OpReport, api_name
+from runners.protocol import OpReport, api_name
 
 MAX_TITLE = 256
 PRECISION = "### 是否引起精度变化"
@@ -27,8 +28,8 @@ def marks_of(pull: PullDetails) -> Marks | None:
     """Return what the markers of our pull request say, or `None` for anyone else's."""
     # The last marker: a runner's text comes before ours, and could imitate it.
     _, marker, rest = pull.body.rpartition(MARKER_PREFIX)
-    found = dict(re.findall(r"<!-- opferry:(ops|for|part) ([\w: ]*) -->", rest))
-    ops = tuple(re.findall(r"at::\w+", found.get("ops", "").lower()))
+    found = dict(re.findall(r"<!-- opferry:(ops|for|part) (.*?) -->", rest))
+    ops = tuple(filter(None, map(canonical, found.get("ops", "").split())))
     # Without a `for` marker, the one op that was asked for is the last.
     asked = tuple(found["for"].split()) if "for" in found else ops[-1:]
     number = int(found["part"]) if re.fullmatch("[0-9]{1,4}", found.get("part", "")) else 1
@@ -66,7 +67,7 @@ def title(job: CompatRecord, project: Project) -> str:
 
 
 def pull_text(job: CompatRecord, project: Project, *, from_issue: bool) -> PullText:
-    context = {"marker": _markers(job), "checks": CHECKS, "from_issue": from_issue} | _shown(job)
+    context = {"marker": _markers(job), "from_issue": from_issue} | _shown(job)
     body = pull_body(f"compat/{project}_pull.md.j2", job, **context)
     # Paddle's checker takes the first such heading for the real one, even inside a code block.
     body = body.replace(PRECISION, PRECISION.replace(" ", JOINER), body.count(PRECISION) - 1)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from bot.model.watch import Watch
+from runners.protocol import other_api
 
 LABELS = {
     "compatible": "In Paddle, and verified",
@@ -20,7 +21,7 @@ def coverage(swept: Mapping[str, str], watches: Iterable[Watch]) -> dict[str, in
     states = {name.lower(): state for name, state in swept.items()}
     for watch in watches:
         ours = watch.project == "paddle" and watch.state != "closed"
-        for api in watch.apis if ours else ():
+        for api in (api for api in watch.apis if ours and not other_api(api)):
             if states.get(api) not in ("compatible", "merged"):
                 done = watch.state == "merged" and api not in watch.unfinished
                 states[api] = "merged" if done else "open"

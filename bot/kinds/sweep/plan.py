@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bot.forge.protocols import PullDetails
 from bot.kinds.compat.public import CompatRecord, Hold, marks_of
-from bot.kinds.sweep.ranking import PaddleRow
+from bot.kinds.sweep.ranking import ApiRow, PaddleRow
 
 MAX_ATTEMPTS = 3
 """An op gets this many attempts if its jobs end with no verdict, as after a crash or an outage."""
@@ -40,7 +40,9 @@ def _after(attempts: Sequence[CompatRecord], lacking: Collection[str]) -> Hold |
     return None
 
 
-def needs_first(lacking: Sequence[PaddleRow], holds: Mapping[str, Hold]) -> list[PaddleRow]:
+def needs_first(
+    lacking: Sequence[PaddleRow | ApiRow], holds: Mapping[str, Hold]
+) -> list[PaddleRow | ApiRow]:
     """Give the ops that a blocked op waits for its place in the order."""
     rows = {row.api: row for row in lacking}
     order = (

@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.kinds.sweep.demand import Demand
 from bot.model.errors import BadInput
 from bot.model.records import Record, canonical
-from runners.protocol import CudaOp, Environment, PaddleOp, SweepResult
+from runners.protocol import CudaOp, Environment, PaddleApi, PaddleOp, SweepResult, api_name
 
 PORTS = "ported-ops"
 
@@ -16,6 +16,12 @@ class PaddleRow(PaddleOp, Demand):
     @property
     def api(self) -> str:
         return self.name.lower()
+
+
+class ApiRow(PaddleApi, Demand):
+    @property
+    def api(self) -> str:
+        return self.name
 
 
 class AscendRow(CudaOp, Demand):
@@ -28,6 +34,8 @@ class Ranking(Record):
     paddle_commit: str | None
     ops: tuple[PaddleRow, ...]
     """These are all the public ops, whatever their state."""
+    apis: tuple[ApiRow, ...] = ()
+    """These are the other APIs that opferry can write."""
     ascend: tuple[AscendRow, ...]
     """These are the CUDA ops that have no port yet."""
     from_checkout: bool
@@ -35,8 +43,13 @@ class Ranking(Record):
     """This many CUDA ops have a port. It is `None` when there is no `ascend_root` to look in."""
 
     @property
-    def lacking(self) -> list[PaddleRow]:
-        return [row for row in self.ops if row.lacking]
+    def rows(self) -> list[PaddleRow | ApiRow]:
+        """Return the ops and the other APIs in one order."""
+        return sorted((*self.ops, *self.apis), key=_order)
+
+    @property
+    def lacking(self) -> list[PaddleRow | ApiRow]:
+        return [row for row in self.rows if row.lacking]
 
     @property
     def versions(self) -> str:
@@ -45,7 +58,7 @@ class Ranking(Record):
         return f"torch {on.torch}, Paddle {on.paddle} ({on.paddle_commit[:12]})"
 
 
-Row = TypeVar("Row", PaddleRow, AscendRow)
+Row = TypeVar("Row", PaddleRow, ApiRow, AscendRow)
 
 
 def rank(
@@ -54,7 +67,7 @@ def rank(
     assert result.environment
 
     def ranked(kind: type[Row], ops: Iterable[PaddleOp | CudaOp]) -> tuple[Row, ...]:
-        rows = (kind(**dict(op), **dict(demand.get(op.name.lower(), Demand()))) for op in ops)
+        rows = (kind(**dict(op), **dict(demand.get(api_name(op.name), Demand()))) for op in ops)
         return tuple(sorted(rows, key=_order))
 
     unported = [op for op in result.cuda_ops if op.name.lower() not in (ported or ())]
@@ -62,13 +75,14 @@ def rank(
         environment=result.environment,
         paddle_commit=result.paddle_commit,
         ops=ranked(PaddleRow, result.ops),
+        apis=ranked(ApiRow, result.apis),
         ascend=ranked(AscendRow, unported),
         from_checkout=result.from_checkout,
         ported=None if ported is None else len(result.cuda_ops) - len(unported),
     )
 
 
-def _order(row: PaddleRow | AscendRow) -> tuple[int, int, bool, bool, str]:
+def _order(row: PaddleRow | ApiRow | AscendRow) -> tuple[int, int, bool, bool, str]:
     tags = row.tags
     return -row.repos, -row.uses, "core" not in tags, "pointwise" not in tags, row.name.lower()
 

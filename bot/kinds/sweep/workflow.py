@@ -27,7 +27,7 @@ from bot.model.records import Record, now
 from bot.model.settings import Settings
 from bot.store.runners import other_wheel_than
 from handlers.intents import Issue
-from runners.protocol import SweepJob, SweepResult, op_of
+from runners.protocol import SweepJob, SweepResult
 
 QUEUE = "sweeps"
 SCHEDULE = "sweep"
@@ -173,7 +173,7 @@ async def _plan(ranking: Ranking) -> Plan:
         if len(start) >= room:
             break
         if row.author and row.api not in holds:
-            if competing_pull := await compat.find_competing_pull(paddle, op_of(row.api)):
+            if competing_pull := await compat.find_competing_pull(paddle, row.api):
                 holds[row.api] = Hold(why="someone else's", pull=competing_pull)
             else:
                 start.append(row.api)

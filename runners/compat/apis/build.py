@@ -41,6 +41,9 @@ class Built:
 def build(framework: Framework, programs: Sequence[Program], folder: Path) -> Iterator[Built]:
     """Several programs must all be of a kind that is batched."""
     built = Built(programs)
+    for program in programs:
+        for header in _lacking_headers(framework, program):
+            built.fail(program, f"there is no {header}")
     while left := built.left:
         try:
             built.library = _compile(framework, built, folder)
@@ -72,21 +75,29 @@ def _compile(framework: Framework, built: Built, folder: Path) -> Path:
     source, library = folder / "programs.cc", folder / f"{first.stem}.so"
     text = render("compat/programs/unit.cc.j2", parts=parts, batched=first.batched)
     source.write_text(first.text if first.folder == "modules" else text, encoding="utf-8")
-    options = [f"-I{SUPPORT}", "-w", "-fmax-errors=60", "-shared", "-Wl,-z,lazy"]
+    options = [
+        f"-I{SUPPORT}",
+        "-w",
+        "-fmax-errors=0",
+        "-fno-diagnostics-show-caret",
+        "-shared",
+        "-Wl,-z,lazy",
+    ]
     # A wheel exports inline functions of its own compat layer, which must not replace these.
     options.append("-Wl,-Bsymbolic-functions")
-    libraries: Sequence[Path] = ()
-    if first.folder == "modules":
-        options.append(f"-DTORCH_EXTENSION_NAME={first.stem}")
-        libraries = (*framework.linked, *_python_bindings(framework))
-    framework = _with_headers(framework, left)
-    if first.folder != "modules" and framework.name == "torch" and framework.header:
-        libraries = (*_python_bindings(framework), libpython())
-    options += first.flags
+    framework, libraries = _set_up(framework, left)
+    options += [f"-DTORCH_EXTENSION_NAME={first.stem}", *first.flags]
     cold = first.flags or (first.cold and framework.overlay)
     header = () if cold else ("-include", framework.header or framework.precompiled())
     folders = ":".join(map(str, (*framework.library_folders, libpython().parent)))
-    linking = ("-Wl,--no-as-needed", *libraries, "-Xlinker", "-rpath", "-Xlinker", folders)
+    linking: tuple[str | Path, ...] = (
+        "-Wl,--no-as-needed",
+        *libraries,
+        "-Xlinker",
+        "-rpath",
+        "-Xlinker",
+        folders,
+    )
     gxx(*framework.includes, *framework.flags, *header, *options, source, *linking, "-o", library)
     return library
 
@@ -97,8 +108,11 @@ def with_python(framework: Framework) -> Framework:
     return replace(framework, flags=flags, header=None)
 
 
-def for_torch_headers(torch: Framework) -> Framework:
+def libtorch_for(torch: Framework, programs: Sequence[Program]) -> Framework:
     """libtorch's `torch/` headers take half a minute to read, so they are precompiled once."""
+    headers = (each.path for program in programs for each in program.code.includes)
+    if not any(re.match(r"torch/(?!library\.h)|pybind11/", header) for header in headers):
+        return torch
     torch = with_python(torch)
     text = (DRIVER_SOURCES / "precompiled.h").read_text(encoding="utf-8") + _TORCH_HEADERS
 
@@ -107,25 +121,30 @@ def for_torch_headers(torch: Framework) -> Framework:
         gxx(*torch.flags, "-x", "c++-header", folder / "precompiled.h")
 
     folder = torch.cache.folder("pch-torch", digest(torch.identity, text), fill)
-    return replace(torch, header=folder / "precompiled.h")
+    python = torch.libraries[0].with_name("libtorch_python.so"), libpython()
+    libraries = (*torch.libraries, *(path for path in python if path.exists()))
+    return replace(torch, header=folder / "precompiled.h", libraries=libraries)
 
 
-def _with_headers(framework: Framework, programs: Sequence[Program]) -> Framework:
-    headers = {each.path for program in programs for each in program.code.includes}
+def _set_up(framework: Framework, programs: Sequence[Program]) -> tuple[Framework, Sequence[Path]]:
+    """Return how to compile these, and the libraries that whatever loads them may lack."""
+    first = programs[0]
     if framework.name == "torch":
-        large = any(re.match(r"torch/(?!library\.h)|pybind11/", header) for header in headers)
-        return for_torch_headers(framework) if large else framework
-    python = any(re.match(r"torch/(extension|python)\.h|pybind11/", each) for each in headers)
-    if programs[0].batched:
-        return with_python(framework) if python else framework
-    return (
-        with_python(framework) if python or programs[0].script else replace(framework, header=None)
-    )
+        larger = libtorch_for(framework, programs)
+        return larger, larger.linked if larger.header or first.script else ()
+    if first.needs_python:
+        return with_python(framework), framework.linked
+    # A whole program must do with its own includes.
+    return framework if first.batched else replace(framework, header=None), ()
 
 
-def _python_bindings(framework: Framework) -> list[Path]:
-    found = (folder / "libtorch_python.so" for folder in framework.library_folders)
-    return [path for path in found if path.exists()]
+def _lacking_headers(framework: Framework, program: Program) -> list[str]:
+    """The compiler stops at the first missing header, so asking it would take a run for each."""
+    if not framework.overlay or any(d.word.startswith("if") for d in program.code.directives):
+        return []
+    folders = [*(Path(flag[2:]) for flag in framework.includes), *framework.include_folders]
+    ours = (e.path for e in program.code.includes if re.match("(ATen|c10|torch)/", e.path))
+    return [name for name in ours if not any((folder / name).exists() for folder in folders)]
 
 
 def _is_in_prelude(printed: str) -> bool:
@@ -142,7 +161,9 @@ def _blamed(printed: str, programs: Sequence[Program]) -> Iterator[tuple[Program
         found = _PLACE.match(line)
         place = (by_path[found[1]], int(found[2])) if found and found[1] in by_path else None
         if re.search(r": (fatal )?error: ", line):
-            message = re.sub(r"(?<![\w.])/\S*/", "", line).removeprefix(found[0] if place else "")
+            message = re.sub(r"(?<![\w.])/\S*/", "", line).removeprefix(
+                found[0] if found and place else ""
+            )
             errors.append((re.sub(r"^\d+: (fatal )?error: ", "", message), []))
             errors[-1][1].extend(filter(None, (led_to, place)))
         elif "in expansion of macro" in line:
@@ -155,6 +176,6 @@ def _blamed(printed: str, programs: Sequence[Program]) -> Iterator[tuple[Program
         ):
             led_to = place
     for message, places in errors:
-        in_cases = [(program, line) for program, line in places if program.case_at(line)]
-        for program, line in (in_cases or places)[:1]:
-            yield program, line, message[:300]
+        in_cases = [(program, row) for program, row in places if program.case_at(row)]
+        for program, row in (in_cases or places)[:1]:
+            yield program, row, message[:300]

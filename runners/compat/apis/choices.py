@@ -49,6 +49,11 @@ def line_for(proposal: Proposal, winner: Code) -> str | None:
     return None
 
 
+def line_of(op: str) -> str:
+    """Return the line that the op has now."""
+    return " ".join((op, *_lines().get(op, ["0"])))
+
+
 def write_choices(lines: Iterable[str]) -> None:
     CHOICES.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")
 

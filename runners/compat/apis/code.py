@@ -1,7 +1,8 @@
 """APIs' code, placed in the compat layer."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from runners.compat.apis.definition import Api
 from runners.compat.emit.edits import with_include, without_empty_namespaces
@@ -15,17 +16,18 @@ from runners.protocol.apis import BadApi
 from runners.protocol.paths import COMPAT
 from templates import render
 
+_LAID: dict[tuple[str, Api, int, bool], Mapping[str, bytes]] = {}
+"""A job lays the same APIs on the same trees many times."""
 _SWAP = re.compile(r"(?m)^[ \t]*//[ \t]*@swap `(.+?)`\s*(?://\s*)?for `(.*)`[ \t]*$")
 _BASE_HAS = re.compile(r'(!?)\s*BASE_HAS\(\s*"([^"]*)"\s*(?:,\s*"([^"]*)"\s*)?\)')
 
 
-def with_apis(
-    tree: Tree, apis: Iterable[Api], year: int, only_additions: Collection[Api] = ()
-) -> Tree:
-    """Each API must come after those that it needs."""
-    for api in apis:
-        tree = _with_api(tree, api, year, api in only_additions)
-    return tree
+def with_api(tree: Tree, api: Api, year: int, only_additions: bool = False) -> Tree:
+    """The tree must have what the API needs. With `only_additions`, nothing in it is replaced."""
+    key = tree.digest, api, year, only_additions
+    if key not in _LAID:
+        _LAID[key] = _with_api(tree, api, year, only_additions).files
+    return replace(tree, files=_LAID[key])
 
 
 def _with_api(tree: Tree, api: Api, year: int, only_additions: bool) -> Tree:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -17,12 +17,12 @@ _PROGRAM = re.compile(rf"({'|'.join(FOLDERS)})/\w+\.cc")
 _SCRIPT = re.compile(r"modules/\w+\.py")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Api:
     facts: ApiFacts
-    code: Mapping[str, str] = field(compare=False, repr=False)
+    code: Mapping[str, str]
     """By path in the compat layer."""
-    programs: tuple[Program, ...] = field(compare=False, repr=False)
+    programs: tuple[Program, ...]
 
     @property
     def name(self) -> str:
@@ -82,7 +82,7 @@ def api_of(key: str, files: Mapping[str, str]) -> Api:
             programs.append(Program.of(key, path, text, files.get(f"{path[:-3]}.py", "")))
         elif path != FACTS and not (_SCRIPT.fullmatch(path) and f"{path[:-3]}.cc" in files):
             raise BadApi(f"{key}/{path} is not a file that an API can have.")
-    if not any(program.gives_tests for program in programs):
+    if not any(program.folder in ("cases", "programs") for program in programs):
         raise BadApi(f"{key} has no file in cases/ or programs/.")
     for name in facts.needs:
         if not (named_op(name) or find_api(name)):

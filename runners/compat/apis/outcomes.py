@@ -1,6 +1,7 @@
 """What the cases of a program showed, and how two sides' outcomes differ."""
 
 import itertools
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from runners.compat.apis.programs import Program
 
 THROWS = "throws"
 _LONGEST = 160
+_TENSOR = re.compile(r"\w+\[")
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,23 @@ class Mismatch:
     detail: str
     refusal: bool = False
     """Paddle only throws where libtorch does not, in a case that allows this."""
+    ran: bool = True
+    """This is false if the case does not compile, link or load on Paddle."""
+    other_tensor: bool = False
+    """Both sides give a tensor, and they differ."""
 
     def __str__(self) -> str:
         return f"{self.program.partition('/')[2]}, {self.case}: {self.detail}"
 
 
-def mismatches(
-    program: Program, expected: Outcomes, found: Outcomes, source: str = "libtorch"
-) -> Iterator[Mismatch]:
-    """Yield the first difference in each case. `source` is where `expected` comes from."""
+def mismatches(program: Program, expected: Outcomes, found: Outcomes) -> Iterator[Mismatch]:
+    """Yield the first difference in each case."""
+    source = "the base" if program.kept else "libtorch"
     for case in program.cases:
         want, got = expected[case.name], found[case.name]
         if want.fault or not want.shown:
             detail = f"the case is unfit, as on {source} it {want.fault or 'shows nothing'}"
-            yield Mismatch(program.path, case.name, detail)
+            yield Mismatch(program.path, case.name, detail, ran=False)
             continue
         pairs = zip(want.shown, got.shown, strict=False)
         wrong = [(ours, theirs) for theirs, ours in pairs if ours.text != theirs.text]
@@ -72,8 +77,10 @@ def mismatches(
         count = f"it shows {len(got.shown)} values, and {len(want.shown)} on {source}"
         rest = [f"it {got.fault}"] if got.fault else [count] * (len(got.shown) != len(want.shown))
         if first := next(itertools.chain(details, rest), None):
+            ran = not re.match("does not (compile|link|load)", got.fault or "")
+            other = any(all(_TENSOR.match(each.text) for each in pair) for pair in wrong[:1])
             more = f" (and {len(wrong) - 1} more)" * (len(wrong) > 1)
-            yield Mismatch(program.path, case.name, first + more, refusal)
+            yield Mismatch(program.path, case.name, first + more, refusal, ran, other)
 
 
 def _verb(shown: Shown) -> str:

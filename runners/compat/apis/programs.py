@@ -12,6 +12,7 @@ from runners.cpp.spans import Span, blanked
 from runners.protocol.apis import BadApi
 
 FOLDERS = ("cases", "programs", "modules", "kept")
+PYTHON_HEADER = re.compile(r"torch/(extension|python)\.h|pybind|Python\.h")
 _CASE = re.compile(r"(?m)^[ \t]*((EDGE_)?CASE\s*\(\s*(\w*)\s*\)\s*)\{")
 _SITE = re.compile(r"\b(SHOW|TRY)\s*\(")
 _FLAG = re.compile(r"-fopenmp|-D\w+(=\w+)?|-O[0-3]|-std=c\+\+\d\d")
@@ -76,8 +77,22 @@ class Program:
         return self.folder in ("cases", "kept")
 
     @property
+    def kept(self) -> bool:
+        return self.folder == "kept"
+
+    @property
+    def may_refuse(self) -> bool:
+        return any(case.may_refuse for case in self.cases)
+
+    @property
     def gives_tests(self) -> bool:
-        return self.folder in ("cases", "programs")
+        """Neither upstream builds a test with Python's headers, or with options of its own."""
+        return self.folder in ("cases", "programs") and not (self.flags or self.needs_python)
+
+    @property
+    def needs_python(self) -> bool:
+        headers = (each.path for each in self.code.includes)
+        return self.folder == "modules" or any(map(PYTHON_HEADER.search, headers))
 
     @property
     def cold(self) -> bool:
@@ -134,9 +149,17 @@ class Program:
                 end, wanted = each.end, False
         return end
 
+    def names(self, name: str) -> bool:
+        """Tell whether it spells an API's name, or for an operator its sign."""
+        text = self.code.uncommented + self.script
+        if operator := re.search(r"operator(\W+)$", name):
+            return operator[1].rstrip("])") in text
+        word = name if name.endswith(".h") else re.split(r"[(<]", name)[0].rpartition("::")[2]
+        return bool(re.search(rf"\b{re.escape(word)}\b", text))
+
     def case_at(self, line: int) -> Case | None:
-        lines = ((case, *map(self.code.line_of, case.span)) for case in self.cases)
-        return next((case for case, first, last in lines if first <= line <= last), None)
+        at = self.code.line_of
+        return next((c for c in self.cases if at(c.span.start) <= line <= at(c.span.end)), None)
 
     def expression(self, site: int) -> str:
         """Return a site's argument on one line, or the line of that number in a module's script."""

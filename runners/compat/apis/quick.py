@@ -8,9 +8,10 @@ from pathlib import Path
 
 from runners.aten.ops import Op
 from runners.compat.apis.choices import CHOICES, chosen, chosen_ops
-from runners.compat.apis.code import with_apis
+from runners.compat.apis.code import with_api
 from runners.compat.apis.definition import Api, named_op, shipped
 from runners.compat.author.proposals import Proposal, propose
+from runners.compat.author.recipes import SHIPPED
 from runners.compat.emit.headers import with_ops
 from runners.compat.toolchain import package_dir
 from runners.compat.tree import Tree
@@ -29,17 +30,23 @@ _SOURCES = (
 """All that an op's code follows from, beside its line of the choices."""
 
 
-def header_tree(machine: Machine, base: Tree, names: Iterable[str] | None = None) -> Tree:
+def header_tree(
+    machine: Machine, base: Tree, names: Iterable[str] | None = None, *, with_apis: bool = True
+) -> Tree:
     """Return the base with these ops and APIs and all that they need, or with every one."""
     wanted = _in_order(every_name() if names is None else names, machine)
     year = datetime.date.today().year
     ops = sorted((each for each in wanted if isinstance(each, Op)), key=lambda op: op.name)
-    apis = [each for each in wanted if isinstance(each, Api)]
-    return with_apis(_with_ops(machine, base, ops, year), apis, year)
+    tree = _with_ops(machine, base, ops, year)
+    for api in (each for each in wanted if isinstance(each, Api) and with_apis):
+        tree = with_api(tree, api, year)
+    return tree
 
 
 def every_name() -> list[str]:
-    return [*(f"at::{name}" for name in chosen_ops()), *(api.name for api in all_apis())]
+    """An op whose recipe is newer than the choices is among them."""
+    ops = sorted({*chosen_ops(), *(path.stem for path in SHIPPED.glob("*.cc"))})
+    return [*(f"at::{name}" for name in ops), *(api.name for api in all_apis())]
 
 
 def in_order(names: Iterable[str], machine: Machine | None = None) -> list[str]:

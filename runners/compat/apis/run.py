@@ -1,6 +1,7 @@
 """Running programs on one framework, each case in a process of its own."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -24,15 +25,16 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
 def run_programs(
-    framework: Framework, programs: Sequence[Program], headers: str = "", jobs: int = 1
+    framework: Framework, programs: Sequence[Program], headers: str = ""
 ) -> dict[Program, Outcomes]:
     """`headers` is the digest of Paddle's overlay. What has run before is not run again."""
     setting = framework.identity, str(framework.runtime), headers, _own_source()
     keys = {each: digest(*setting, each.path, each.text, each.script) for each in programs}
     found = {each: framework.cache.recall("api-outcomes", keys[each]) for each in programs}
     new = [each for each in programs if found[each] is None]
-    units = [[each for each in new if each.batched], *([each] for each in new if not each.batched)]
-    with ThreadPoolExecutor(jobs) as pool:
+    units = [[e for e in new if e.batched and e.needs_python == python] for python in (False, True)]
+    units += [[each] for each in new if not each.batched]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for ran in pool.map(partial(_run_unit, framework), filter(None, units)):
             found |= ran
             for program, outcomes in ran.items():

@@ -50,12 +50,20 @@ def document_faults(
     text: str, op: Op, date: datetime.date, exists: Callable[[str], bool]
 ) -> list[str]:
     """Each fault starts with the number of its check."""
+    listed = [row.cells[API] for row in api_rows(Outline(text)) if is_about(op, row)]
+    stale = sorted(listed) != sorted(f"`{entry}`" for entry in op.entries)
+    more = [f"7: the rows of {op.api} are not its present signatures"] * stale
+    return sorted([*more, *page_faults(text, date, exists)], key=lambda fault: fault[0])
+
+
+def page_faults(text: str, date: datetime.date, exists: Callable[[str], bool]) -> list[str]:
+    """Return the faults that do not depend on what the page is about."""
     outline = Outline(text)
     return [
         *_statistics(outline),
         *_paths(outline, exists),
         *_rows(outline),
-        *_stale(outline, op, date),
+        *_stale(outline, date),
     ]
 
 
@@ -89,10 +97,7 @@ def _rows(outline: Outline) -> Iterator[str]:
             yield f"6: the priority of {name} is not one of P0 to P3"
 
 
-def _stale(outline: Outline, op: Op, date: datetime.date) -> Iterator[str]:
-    listed = [row.cells[API] for row in api_rows(outline) if is_about(op, row)]
-    if sorted(listed) != sorted(f"`{entry}`" for entry in op.entries):
-        yield f"7: the rows of {op.api} are not its present signatures"
+def _stale(outline: Outline, date: datetime.date) -> Iterator[str]:
     if not any(line.startswith(f"> {date}") for line in outline.lines):
         yield "7: the document is not dated with this change"
     if any(re.search("YYYY-MM-DD|：通过/失败", line) for line in outline.lines):

@@ -54,21 +54,32 @@ class _Run:
 
 
 def run_gtests(
-    workspace: Workspace, base: Tree, tree: Tree, sources: Sequence[Source]
+    workspace: Workspace, base: Tree, tree: Tree, sources: Sequence[Source], alone: bool = False
 ) -> dict[str, Result]:
     """Build and run any gtests on a tree, and measure the files that differ from the base's."""
-    return Harness(workspace, workspace.overlaid(tree), Tree({}), tree.changed_since(base)).run(
-        sources
-    )
+    paddle, measured = workspace.overlaid(tree), tree.changed_since(base)
+    return Harness(workspace, paddle, Tree({}), measured, alone=alone).run(sources)
 
 
 class Harness:
     def __init__(
-        self, workspace: Workspace, paddle: Framework, pcat: Tree, measured: Collection[str] = ()
+        self,
+        workspace: Workspace,
+        paddle: Framework,
+        pcat: Tree,
+        measured: Collection[str] = (),
+        headers: Tree | None = None,
+        alone: bool = False,
+        torch: Framework | None = None,
     ) -> None:
-        """`measured` are the files of Paddle's whose lines are counted."""
+        """`measured` are the files of Paddle's whose lines are counted.
+
+        `headers` are new ones under `test/`. A test that is `alone` gets no include before its own.
+        """
+        self._headers, self._alone = headers or Tree({}), alone
+        self._torch = torch or workspace.toolchain.torch
         self._workspace, self._paddle, self._measured = workspace, paddle, frozenset(measured)
-        self._libraries = [*workspace.toolchain.torch.library_folders, *paddle.library_folders]
+        self._libraries = [*self._torch.library_folders, *paddle.library_folders]
         theirs = pcat.under("src")
         self._support = (
             pcat.write("src", workspace.scratch() / "src").parent if theirs else OWN_HARNESS
@@ -87,8 +98,9 @@ class Harness:
         }
 
     def _torch_runs(self, sources: Sequence[Source]) -> dict[Source, _Run]:
-        torch, cache = self._workspace.toolchain.torch, self._workspace.toolchain.cache
+        torch, cache = self._torch, self._workspace.toolchain.cache
         support = [path.read_bytes() for path in sorted(self._support.glob("src/*.*"))]
+        support += self._headers.files.values()
         keys = {source: digest(torch.identity, source.text, *support) for source in sources}
         known = {source: cache.recall("pcat-texts", key) for source, key in keys.items()}
         runs = self._runs(torch, [source for source in sources if known[source] is None])
@@ -120,8 +132,10 @@ class Harness:
         files = [f"{number}_{Path(source.path).name}" for number, source in enumerate(sources)]
         for file, source in zip(files, sources, strict=True):
             (folder / file).write_text(source.text, encoding="utf-8")
+        self._headers.write("test", folder / "test")
         counting = instrumenting(framework.overlay) if self._measured and framework.overlay else ()
-        text = render("compat/tests.cc.j2", files=files, program=name, measured=counting and folder)
+        context = {"measured": counting and folder, "alone": self._alone}
+        text = render("compat/tests.cc.j2", files=files, program=name, **context)
         (folder / "tests.cc").write_text(text, encoding="utf-8")
         include = f"-I{self._support}"
         objects = [framework.compile(folder / "tests.cc", folder / "tests.o", include, *counting)]

@@ -13,6 +13,7 @@ from runners.compat.emit.edits import with_test
 from runners.compat.emit.harness import Source
 from runners.compat.emit.outline import Outline
 from runners.compat.emit.proofs import Proof
+from runners.compat.gates.coverage import Lines
 from runners.compat.survey import survey
 from runners.compat.toolchain import Toolchain
 from runners.compat.tree import Tree, Trees
@@ -62,6 +63,14 @@ class Record:
         rows = api_rows(Outline(self.base.pcat.text(shared)))
         listed = own not in self.base.pcat and any(is_about(self.op, row) for row in rows)
         return shared if listed else own
+
+    @property
+    def gtests(self) -> tuple[Source, ...]:
+        return (self.proof.gtest,)
+
+    @property
+    def measured(self) -> tuple[Lines | None, ...]:
+        return (self.proof.lines,)
 
     def applied(self, trees: Trees) -> Trees:
         """`trees` have the op's code, and perhaps other ops' records."""

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from runners.compat.apis.work import ApiWork
 from runners.compat.gates.cmake import cpu_sources
 from runners.compat.gates.gtests import Outcomes, outcomes
 from runners.compat.gates.includes import included
@@ -15,7 +16,7 @@ from runners.compat.gates.signatures import CheckerCrashed, Finding, findings
 from runners.compat.gates.uses import Uses, calls_in
 from runners.compat.toolchain import Framework, WheelTooOld
 from runners.compat.tree import Tree
-from runners.compat.work import Work
+from runners.compat.work import AnyWork, Work
 from runners.compat.workers import LARGEST_BATCH
 from runners.compat.workspace import Workspace
 from runners.host.sandbox import sandbox_fault
@@ -25,7 +26,7 @@ GATES = ("signature_checker", "existing_tests", "nvcc")
 MOST_FAULTS = 5
 """An op's reason names no more than these."""
 
-Faults = dict[Work, list[str]]
+Faults = dict[AnyWork, list[str]]
 """For each op that a gate judged."""
 
 
@@ -33,12 +34,12 @@ Faults = dict[Work, list[str]]
 class Gates:
     base: Tree
     workspace: Workspace
-    tree: Callable[[Sequence[Work]], Tree]
+    tree: Callable[[Sequence[AnyWork]], Tree]
     """The base with the code of these ops, and of those that they need."""
     progress: Callable[[str], None]
     with_nvcc: bool = False
 
-    def judge(self, works: Sequence[Work]) -> None:
+    def judge(self, works: Sequence[AnyWork]) -> None:
         """Give each work in a patch its evidence. After a failure, the rest needs judging again."""
         for work in works:
             work.checks |= dict.fromkeys(GATES, "not-run")
@@ -54,11 +55,11 @@ class Gates:
                 work.checks[gate] = "failed" if faults else "passed"
                 if faults and work not in needing:
                     work.end("failed", "\n".join(faults[:MOST_FAULTS]))
-                    self.progress(f"{work.op.api}: failed")
+                    self.progress(f"{work.subject.api}: failed")
             if failed:
                 return
 
-    def _signatures(self, works: Sequence[Work]) -> Faults:
+    def _signatures(self, works: Sequence[AnyWork]) -> Faults:
         if SIGNATURE_CHECKER not in self.base:
             return {}
         self.progress("Running the base's signature checker")
@@ -69,23 +70,26 @@ class Gates:
             self.progress(f"The signature checker does not work on the base: {error}")
             return {}
 
-        def new(some: Sequence[Work]) -> Sequence[Finding | str]:
+        def new(some: Sequence[AnyWork]) -> Sequence[Finding | str]:
             try:
                 return [one for one in findings(toolchain, self.tree(some)) if one not in known]
             except CheckerCrashed as error:
                 return [f"it crashes with {error}"]
 
         found = new(works)
-        named = {
+        named: dict[AnyWork, Sequence[object]] = {
             work: [one for one in found if isinstance(one, Finding) and one.names(work.op)]
             for work in works
+            if isinstance(work, Work)
         }
-        blamed = named if any(named.values()) else culprits(works, found, new)
+        # An API may declare an overload under an op's name.
+        by_name = any(named.values()) and len(named) == len(works)
+        blamed = named if by_name else culprits(works, found, new)
         return {
             work: [f"{SIGNATURE_CHECKER}: {one}" for one in blamed.get(work, ())] for work in works
         }
 
-    def _existing_tests(self, works: Sequence[Work]) -> Faults:
+    def _existing_tests(self, works: Sequence[AnyWork]) -> Faults:
         concerned = self._concerned(works)
         if not concerned:
             return {}
@@ -116,34 +120,37 @@ class Gates:
                 faults[work] = faults.get(work, []) + lines
         return faults
 
-    def _nvcc(self, works: Sequence[Work]) -> Faults:
+    def _nvcc(self, works: Sequence[AnyWork]) -> Faults:
         if not (self.with_nvcc and shutil.which("nvcc")):
             return {}
         self.progress("Compiling the headers with nvcc")
         paddle = self.workspace.toolchain.paddle
 
-        def errors(some: Sequence[Work]) -> list[str]:
+        def errors(some: Sequence[AnyWork]) -> list[str]:
             return nvcc_errors(paddle, self.tree(some)).splitlines()
 
         found = errors(works)
         if found and (before := nvcc_errors(paddle, self.base)):
             self.progress(f"nvcc does not compile the base: {before.splitlines()[0]}")
             return {}
-        named = {w: [one for one in found if one.startswith(f"{w.op.name}.h")] for w in works}
+        named = {w: [one for one in found if one.startswith(_headers_of(w))] for w in works}
         blamed = named if any(named.values()) else culprits(works, found, errors)
         return {work: [f"nvcc: {one}" for one in blamed.get(work, ())] for work in works}
 
-    def _concerned(self, works: Sequence[Work]) -> dict[str, list[Work]]:
-        """The base's tests that use a repaired op, with those ops."""
-        rewritten = {work.record.proof.gtest.path for work in works if work.record}
+    def _concerned(self, works: Sequence[AnyWork]) -> dict[str, list[AnyWork]]:
+        """The base's tests that use a repaired op or read a file that an API changes."""
+        rewritten = {test.path for work in works if work.record for test in work.record.gtests}
         paths = [path for path in cpu_sources(self.base, TESTS, "cc_test") if path not in rewritten]
-        repairs = [work for work in works if work.before and paths]
+        repairs = [work for work in works if isinstance(work, Work) and work.before and paths]
         names = {work: self._uses.names_reaching(work.op) for work in repairs}
+        apis = {w: set(w.record.changed) for w in works if isinstance(w, ApiWork) and w.record}
         found = {}
-        for path in paths if repairs else ():
-            files = (file for file in included(self.base, path) if file.startswith("test/"))
+        for path in paths if repairs or apis else ():
+            read = included(self.base, path)
+            files = (file for file in read if file.startswith("test/"))
             calls = frozenset[str]().union(*(calls_in(self.base.text(file)) for file in files))
-            if used := [work for work in repairs if names[work] & calls]:
+            used: list[AnyWork] = [work for work in repairs if names[work] & calls]
+            if used := [*used, *(work for work in apis if apis[work].intersection(read))]:
                 found[path] = used
         return found
 
@@ -153,7 +160,7 @@ class Gates:
         except WheelTooOld as error:  # Only this test may need what the wheel lacks.
             return Outcomes(build_error=str(error))
 
-    def _regressions(self, path: str, before: Outcomes, some: Sequence[Work]) -> list[str]:
+    def _regressions(self, path: str, before: Outcomes, some: Sequence[AnyWork]) -> list[str]:
         tree = self.tree(some)
         return outcomes(self._overlay(tree), tree, path).regressions(before)
 
@@ -169,20 +176,25 @@ class Gates:
         return self.workspace.overlaid(tree).inside_paddle()
 
 
-def _needing(works: Sequence[Work], failed: Iterable[Work]) -> set[Work]:
+def _headers_of(work: AnyWork) -> tuple[str, ...]:
+    """Return the names of the headers that are its own."""
+    return (f"{work.op.name}.h",) if isinstance(work, Work) else ()
+
+
+def _needing(works: Sequence[AnyWork], failed: Iterable[AnyWork]) -> set[AnyWork]:
     """Those that need a failed one, directly or not. `works` have each after its needs."""
-    lost, found = {work.op for work in failed}, set()
+    lost, found = {work.subject for work in failed}, set()
     for work in works:
         if lost.intersection(work.needs):
-            lost.add(work.op)
+            lost.add(work.subject)
             found.add(work)
     return found
 
 
 def culprits(
-    suspects: Sequence[Work],
+    suspects: Sequence[AnyWork],
     faults: Iterable[object],
-    faults_of: Callable[[Sequence[Work]], Iterable[object]],
+    faults_of: Callable[[Sequence[AnyWork]], Iterable[object]],
 ) -> Faults:
     """Halve the suspects until the faults are one op's own, or show only in several together."""
     texts = [str(fault) for fault in faults]

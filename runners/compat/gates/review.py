@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from runners.compat.gates.approvals import approvals_for
 from runners.compat.gates.coverage import Lines, coverage_of
 from runners.compat.tree import Tree
-from runners.compat.work import Work
+from runners.compat.work import AnyWork
 from runners.protocol import Patch, Review
 
 
 def reviewed(
-    before: Tree, after: Tree, works: Sequence[Work], more: Iterable[Lines | None] = ()
+    before: Tree, after: Tree, works: Sequence[AnyWork], more: Iterable[Lines | None] = ()
 ) -> Patch | None:
     """The patch between two trees, with its review. It builds nothing.
 
@@ -20,7 +20,7 @@ def reviewed(
     patch = after.patch_since(before)
     if not patch:
         return None
-    measured = [*(work.record.proof.lines for work in works if work.record), *more]
+    measured = [*(each for work in works if work.record for each in work.record.measured), *more]
     known = [lines for lines in measured if lines is not None]
     whole = bool(known) and len(known) == len(measured)
     review = Review(
