@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from runners.compat.apis.definition import Api
 from runners.compat.emit.edits import with_include, without_empty_namespaces
+from runners.compat.emit.style import with_changes_formatted
 from runners.compat.emit.support import with_support
 from runners.compat.tree import Tree
 from runners.cpp.code import Code, Edit
@@ -59,6 +60,7 @@ def _with_api(tree: Tree, api: Api, year: int, only_additions: bool) -> Tree:
             texts[path] = result.text
             for header in result.includes:
                 texts[path] = with_include(texts[path], header)
+            texts[path] = with_changes_formatted(tree.text(path), texts[path])
             stale += [(None, each) for each in result.dropped if each.kind == "function"]
         if not only_additions:
             stale += [(path, each) for each in flattened(declarations(change)) if each.defined]

@@ -18,6 +18,14 @@ Faults = dict[str, list[str]]
 """By file."""
 
 
+def with_changes_formatted(old: str, new: str) -> str:
+    """Run clang-format on the lines of `new` that differ from `old`."""
+    matcher = difflib.SequenceMatcher(None, old.splitlines(), new.splitlines())
+    changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
+    lines = [f"--lines={start + 1}:{max(end, start + 1)}" for *_, start, end in changes]
+    return formatted(new, *lines) if lines else new
+
+
 def format_faults(base: Tree, tree: Tree, paths: Iterable[str]) -> Faults:
     """Those files in which clang-format would touch a changed line."""
     texts = {path: tree.text(path) for path in paths}
@@ -25,10 +33,7 @@ def format_faults(base: Tree, tree: Tree, paths: Iterable[str]) -> Faults:
     again = dict(zip(new, formatted_all([texts[path] for path in new]), strict=True))
     for path, text in texts.items():
         if path in base:
-            matcher = difflib.SequenceMatcher(None, base.text(path).splitlines(), text.splitlines())
-            changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
-            lines = [f"--lines={start + 1}:{max(end, start + 1)}" for *_, start, end in changes]
-            again[path] = formatted(text, *lines) if lines else text
+            again[path] = with_changes_formatted(base.text(path), text)
     return {
         path: [f"clang-format would change {path}"] * (again[path] != texts[path]) for path in texts
     }

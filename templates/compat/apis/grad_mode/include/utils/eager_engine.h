@@ -50,7 +50,8 @@ class C10_API GradNodeBase {
   GradNodeBase(size_t outputs, size_t inputs);
   GradNodeBase(const GradNodeBase& other);
   virtual ~GradNodeBase();
-  virtual Slots operator()(Slots& grads, bool create_graph, bool is_new_grad) = 0;  // NOLINT
+  virtual Slots operator()(Slots& grads,  // NOLINT
+                           bool create_graph, bool is_new_grad) = 0;
   virtual void ClearTensorWrappers() = 0;
   virtual std::shared_ptr<GradNodeBase> Copy() const = 0;
   virtual std::string name();

@@ -47,5 +47,5 @@ struct TensorIndex final {
 }  // namespace at::indexing
 
 // This defines the members of Tensor that take a TensorIndex.
-#include <ATen/core/Tensor.h>
+#include <ATen/core/Tensor.h>  // NOLINT
 #endif

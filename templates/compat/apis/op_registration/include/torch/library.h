@@ -177,4 +177,4 @@ namespace c10 {
 using torch::RegisterOperators;
 }  // namespace c10
 
-#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/core/dispatch/Dispatcher.h>  // NOLINT

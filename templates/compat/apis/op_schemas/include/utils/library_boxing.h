@@ -39,7 +39,8 @@ struct _PD_Type {
       return value.isString() ? at::Device(value.toStringRef()) : value.toDevice();
     } else if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(value.toInt());
-    } else if constexpr (std::is_arithmetic_v<T> || kIs<at::Scalar, c10::SymInt>) {
+    } else if constexpr (std::is_arithmetic_v<T> ||  // NOLINT
+                         kIs<at::Scalar, c10::SymInt>) {
       // A tensor of one element also counts as a number.
       const at::Scalar number = value.isTensor() ? value.toTensor().item() : value.toScalar();
       if constexpr (kIs<at::Scalar>) {

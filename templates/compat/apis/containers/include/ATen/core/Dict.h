@@ -65,7 +65,8 @@ class Dict {
   template <typename K, typename V>
   std::pair<iterator, bool> insert(K&& key, V&& value) const {
     const Key own(std::forward<K>(key));
-    if (const iterator found = find(own); found != end()) return {found, false};
+    const iterator found = find(own);
+    if (found != end()) return {found, false};
     data_->entries.emplace_back(own, Value(std::forward<V>(value)));
     return {data_->places[own] = std::prev(end()), true};
   }

@@ -108,7 +108,8 @@ class Scalar : public paddle::experimental::Scalar {
       return parts.real != 0 || parts.imag != 0;
     } else if constexpr (std::is_constructible_v<T, double, double>) {
       using Part = std::conditional_t<sizeof(T) == 8, float, double>;
-      return T(Scalar(parts.real)._PD_Checked<Part>(), Scalar(parts.imag)._PD_Checked<Part>());
+      const Scalar real(parts.real), imag(parts.imag);
+      return T(real._PD_Checked<Part>(), imag._PD_Checked<Part>());
     } else {
       TORCH_CHECK(parts.imag == 0 && Fits<T>(), "value cannot be converted to the type without overflow");
       if constexpr (std::is_class_v<T>) {

@@ -14,7 +14,7 @@ class TensorDataContainer {
   TensorDataContainer() : sizes_{0}, type_(at::kFloat) {}
 
 #define COMPAT_FROM_NUMBERS(T, S)                                   \
-  TensorDataContainer(T value) : type_(at::k##S), numbers_{at::Scalar(value)} {} /* NOLINT */ \
+  TensorDataContainer(T value) /* NOLINT */ : type_(at::k##S), numbers_{at::Scalar(value)} {} \
   TensorDataContainer(at::ArrayRef<T> values) /* NOLINT */          \
       : type_(at::k##S), vector_(at::tensor(values, type_ == at::kBool ? at::kByte : type_)) {}
   AT_FORALL_SCALAR_TYPES_AND3(Bool, Half, BFloat16, COMPAT_FROM_NUMBERS)
