@@ -158,6 +158,12 @@ class _Merge:
             at = self._outside_conditionals(following).start
         at = (blocks[-1].body or blocks[-1].span).end if at is None else at
         self.edits.append(Edit(at, at, f"{apart}{text}{apart}"))
+        for block in (each for each in blocks if each.kind == "namespace" and each.body):
+            # cpplint wants a comment at the end of a namespace, once that has ten lines.
+            assert block.body
+            closing = Span(block.body.end, block.span.end)
+            if block.body.start <= at <= closing.start and self._header[slice(*closing)] == "}\n":
+                self.edits.append(Edit(*closing, f"}}  // namespace {block.name}\n"))
 
     def _asked_place(self, new: Declaration, blocks: Sequence[Declaration]) -> int | None:
         marks, members = self._marks(new), [each for block in blocks for each in block.members]
