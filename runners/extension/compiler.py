@@ -27,14 +27,26 @@ from runners.host.machine import MachineError
 COMPILE_SECONDS = 1800
 UMBRELLAS = ("torch/extension.h", "torch/torch.h", "torch/all.h", "torch/script.h", "ATen/ATen.h")
 """A file is given the first of these that it includes itself, precompiled."""
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu")
-NEVER_INCLUDED = (".py", ".md", ".rst", ".egg-info")
+SELDOM_INCLUDED = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+    ".cu",
+    ".py",
+    ".md",
+    ".rst",
+    ".txt",
+    ".toml",
+    ".cfg",
+)
+"""A change to such a file spoils no other file's object, unless an `#include` names it."""
 MOST_ABSENT_HEADERS = 5
 _QUIET = ("-w", "-pipe", "-fmax-errors=40", "-fdiagnostics-plain-output")
 _FOR_THE_HEADER = re.compile(
     r"-(?:std=|O|f|m|pthread|[DU](?:NDEBUG|_|Py_|AT_|C10_|PYBIND11_|TORCH_(?!EXTENSION_NAME)))[\w=+.-]*"
 )
-_INCLUDES_A_SOURCE = re.compile(rb"#\s*include\s*[<\"][^>\"]*\.(?:c|cc|cpp|cxx|cu)[>\"]")
+_QUOTED_FILE = re.compile(rb"([\w.+-]+\.\w+)[>\"]")
 
 
 @dataclass(frozen=True)
@@ -125,10 +137,17 @@ class Compiler:
     def _includable(self) -> str:
         """Identify every file that a source could include."""
         project = self.plan.project
-        texts = (p for p in files_in(project) if p.suffix.startswith((".c", ".h")) and p.is_file())
-        nested = any(_INCLUDES_A_SOURCE.search(path.read_bytes()) for path in texts)
-        others = NEVER_INCLUDED if nested else (*NEVER_INCLUDED, *SOURCE_SUFFIXES)
-        return folder_digest(project, lambda path: path.suffix in others and path.is_file())
+        texts = (
+            p for p in files_in(project) if p.suffix.startswith((".c", ".h", ".i")) and p.is_file()
+        )
+        lines = (line for path in texts for line in path.read_bytes().splitlines() if b"#" in line)
+        named = {os.fsdecode(name) for line in lines for name in _QUOTED_FILE.findall(line)}
+
+        def skip(path: Path) -> bool:
+            seldom = path.suffix in SELDOM_INCLUDED and path.is_file()
+            return path.suffix == ".egg-info" or (seldom and path.name not in named)
+
+        return folder_digest(project, skip)
 
     def _key(self, unit: Unit) -> str:
         file = self.plan.outside(unit.source)

@@ -49,7 +49,7 @@ def run_confined(
     line = confined(
         command,
         None,
-        (*build_folders(), *python_folders(), *readable),
+        (*build_folders("cmake", "make"), *python_folders(), *readable),
         mounts={OUT: out, **(mounts or {})},
         views=views,
         start=start,

@@ -100,11 +100,15 @@ def setup_folders(root: Path) -> list[Path]:
 
 def _run_setups(folder: Path, cache: Cache, progress: Callable[[str], None]) -> Setup:
     project, whole, faults = folder / "project", Setup(), []
-    for place in setup_folders(project):
-        name = (place / "setup.py").relative_to(project)
+    scripts = [place / "setup.py" for place in setup_folders(project)]
+    for script in (*scripts, *project.glob("CMakeLists.txt")):
+        place, name = script.parent, script.relative_to(project)
+        if script.name != "setup.py" and (whole.modules or not shutil.which("cmake")):
+            faults.append("The project is built with CMake, which this machine lacks.")
+            break
         progress(f"Running {name}")
         with tempfile.TemporaryDirectory(prefix="opferry-") as scratch:
-            setup, ran = _run_setup(project, place, Path(scratch), cache, progress)
+            setup, ran = _run_setup(project, script, Path(scratch), cache, progress)
             if ran.status != 0:
                 faults.append(f"{name} fails on torch: {ran.last_line}")
                 continue
@@ -121,21 +125,22 @@ def _run_setups(folder: Path, cache: Cache, progress: Callable[[str], None]) -> 
     if faults and not whole.modules:
         raise MachineError(faults[0])
     if not whole.modules:
-        raise BadProject("The project has no setup.py that builds C++.")
+        raise BadProject("The project has no setup.py that builds C++, and no CMakeLists.txt.")
     whole.modules = list({module.file: module for module in reversed(whole.modules)}.values())[::-1]
     return whole
 
 
 def _run_setup(
-    project: Path, place: Path, out: Path, cache: Cache, progress: Callable[[str], None]
+    project: Path, script: Path, out: Path, cache: Cache, progress: Callable[[str], None]
 ) -> tuple[Setup, Ran]:
     """Run it, and again as long as it asks for more packages."""
+    place, reader = script.parent, "plan" if script.name == "setup.py" else "cmake_plan"
     requires = _build_requires(place)
     # The copy has no git history to take a version from.
     version = {} if (place / "PKG-INFO").exists() else {"SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0"}
     for _ in range(3):
         ran = Python(cache, install(requires, cache, progress).folders).run(
-            ["-m", "opferry_inside.plan"],
+            ["-m", f"opferry_inside.{reader}"],
             out,
             SETUP_SECONDS,
             mounts={PROJECT: project},

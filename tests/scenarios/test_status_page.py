@@ -49,7 +49,7 @@ def test_the_page_shows_jobs_logs_runners_verdicts_and_coverage(world):
         page.goto("/")
         expect(page.locator("#pulls tr", has_text=HOSTILE)).to_contain_text("process")
         runner = page.locator("#runners tr", has_text="local")
-        expect(runner).to_contain_text("compat, port, docs, sandbox")
+        expect(runner).to_contain_text("compat, port, docs, extension, sandbox")
         expect(page.locator(".legend")).to_contain_text("1 In an open pull request")
         widths = [bar.bounding_box()["width"] for bar in page.locator(".bar rect").all()]
         assert len(widths) == 4 and min(widths) == pytest.approx(max(widths), abs=1)
