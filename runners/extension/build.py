@@ -43,7 +43,7 @@ def build(modules: Sequence[Module], compiler: Compiler, usage: Usage) -> Build:
         for unit in own:
             if (errors := compiled[unit].errors) is None:
                 objects[unit.source] = compiled[unit].object
-            elif needs_cuda(errors) and module.device_sources and compiler.target.name == "torch":
+            elif needs_cuda(errors) and compiler.target.name == "torch":
                 done.for_cuda.add(unit.source)
             else:
                 done.errors[unit.source] = compile_errors(errors, unit.source)

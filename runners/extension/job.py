@@ -62,11 +62,7 @@ class _Work:
 
     def run(self, out: Path | None) -> ExtensionResult:
         plan = self.plan
-        # A module whose work is all in CUDA sources has at most its bindings left.
-        modules = [module for module in plan.setup.modules if module.sources]
-        usage = Usage(plan.project, (source for module in modules for source in module.sources))
-        on_torch = build(modules, self._compiler(torch_target()), usage)
-        modules = [module for module in modules if on_torch.for_cuda.isdisjoint(module.sources)]
+        modules, usage, on_torch = self._on_torch(plan.setup.modules)
 
         self.progress("Writing the headers")
         base = wheel_tree()
@@ -103,6 +99,15 @@ class _Work:
             write_output(out, (paddle.site, *required.folders), base, tree, needed)
         return result
 
+    def _on_torch(self, planned: Sequence[Module]) -> tuple[list[Module], Usage, Build]:
+        """Build what needs no CUDA. Only compiling shows which C++ files do."""
+        usage = Usage(self.plan.project, (source for each in planned for source in each.sources))
+        modules = [m for m in planned if m.sources and (not m.device_sources or usage.binds(m))]
+        done = build(modules, self._compiler(torch_target()), usage)
+        if done.for_cuda or len(modules) < len(planned):
+            return self._on_torch([module.without(done.for_cuda) for module in modules])
+        return modules, usage, done
+
     def _compiler(self, target: Target) -> Compiler:
         jobs = self.machine.build_jobs or usual_jobs()
         return Compiler(self.plan, target, self.cache, jobs, self.progress)
@@ -119,7 +124,8 @@ class _Work:
             total=len(sources),
             compiled=len(sources - on_paddle.errors.keys()),
             failed=tuple(map(shown, on_paddle.errors)),
-            failed_on_torch=unlinked
+            failed_on_torch=dict(self.plan.setup.faults)
+            | unlinked
             | {
                 shown(s): errors[0].message for s, errors in on_torch.errors.items() if s in sources
             },

@@ -2,10 +2,12 @@
 
 import re
 import shutil
+import sys
 import tempfile
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -40,6 +42,14 @@ class Module(BaseModel, frozen=True):
     libraries: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
 
+    def without(self, for_cuda: Collection[Path]) -> "Module":
+        """Count these C++ files among the CUDA sources."""
+        moved = tuple(source for source in self.sources if source in for_cuda)
+        kept = tuple(source for source in self.sources if source not in moved)
+        return self.model_copy(
+            update={"sources": kept, "device_sources": self.device_sources + moved}
+        )
+
 
 class Setup(BaseModel):
     """This is what one `setup.py` has said."""
@@ -49,6 +59,8 @@ class Setup(BaseModel):
     requires: list[str] = []
     build_requires: list[str] = []
     test_requires: list[str] = []
+    faults: list[tuple[str, str]] = []
+    """Each build script that fails on torch has its error."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +93,7 @@ def make_plan(copy: Path, cache: Cache, versions: str, progress: Callable[[str],
         setup = _run_setups(folder, cache, progress)
         (folder / "setup.json").write_text(setup.model_dump_json(), encoding="utf-8")
 
-    folder = cache.folder("extension-plans", digest(key, versions, inside_digest()), fill)
+    folder = cache.folder("extension-plans", digest(key, versions, sys.prefix, inside_digest()), fill)
     setup = Setup.model_validate_json((folder / "setup.json").read_bytes())
     packages = install(setup.build_requires, cache, progress).folders
     return Plan(key, setup, folder / "project", folder / "site", packages)
@@ -99,18 +111,25 @@ def setup_folders(root: Path) -> list[Path]:
 
 
 def _run_setups(folder: Path, cache: Cache, progress: Callable[[str], None]) -> Setup:
-    project, whole, faults = folder / "project", Setup(), []
+    project, whole = folder / "project", Setup()
+    faults: list[tuple[str, str]] = []
     scripts = [place / "setup.py" for place in setup_folders(project)]
     for script in (*scripts, *project.glob("CMakeLists.txt")):
         place, name = script.parent, script.relative_to(project)
-        if script.name != "setup.py" and (whole.modules or not shutil.which("cmake")):
-            faults.append("The project is built with CMake, which this machine lacks.")
+        if script.name != "setup.py" and whole.modules:
             break
+        if script.name != "setup.py" and not (faults or shutil.which("cmake")):
+            raise MachineError("The project is built with CMake: apt-get install cmake")
         progress(f"Running {name}")
         with tempfile.TemporaryDirectory(prefix="opferry-") as scratch:
-            setup, ran = _run_setup(project, script, Path(scratch), cache, progress)
+            run = partial(_run_setup, project, script, Path(scratch), cache, progress)
+            setup, ran = run()
+            # Some projects offer their CPU code only on a machine with CUDA.
+            if (ran.status or not setup.modules) and b"cuda" in script.read_bytes().lower():
+                again = run("--with-cuda")
+                setup, ran = again if again[1].status == 0 else (setup, ran)
             if ran.status != 0:
-                faults.append(f"{name} fails on torch: {ran.last_line}")
+                faults.append((str(name), ran.last_line))
                 continue
             if not setup.modules:
                 continue
@@ -123,15 +142,20 @@ def _run_setups(folder: Path, cache: Cache, progress: Callable[[str], None]) -> 
         if place == project:
             break
     if faults and not whole.modules:
-        raise MachineError(faults[0])
+        raise MachineError("{} fails on torch: {}".format(*faults[0]))
     if not whole.modules:
         raise BadProject("The project has no setup.py that builds C++, and no CMakeLists.txt.")
     whole.modules = list({module.file: module for module in reversed(whole.modules)}.values())[::-1]
-    return whole
+    return whole.model_copy(update={"faults": faults})
 
 
 def _run_setup(
-    project: Path, script: Path, out: Path, cache: Cache, progress: Callable[[str], None]
+    project: Path,
+    script: Path,
+    out: Path,
+    cache: Cache,
+    progress: Callable[[str], None],
+    *options: str,
 ) -> tuple[Setup, Ran]:
     """Run it, and again as long as it asks for more packages."""
     place, reader = script.parent, "plan" if script.name == "setup.py" else "cmake_plan"
@@ -140,7 +164,7 @@ def _run_setup(
     version = {} if (place / "PKG-INFO").exists() else {"SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0"}
     for _ in range(3):
         ran = Python(cache, install(requires, cache, progress).folders).run(
-            ["-m", f"opferry_inside.{reader}"],
+            ["-m", f"opferry_inside.{reader}", *options],
             out,
             SETUP_SECONDS,
             mounts={PROJECT: project},

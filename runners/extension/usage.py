@@ -9,7 +9,7 @@ from pathlib import Path
 from runners.aten.ops import all_ops
 from runners.cpp.files import Unreadable, read_source
 from runners.extension.inside.places import PROJECT
-from runners.extension.plan import shown
+from runners.extension.plan import Module, shown
 from runners.extension.project import files_in
 from runners.protocol.apis import all_apis
 
@@ -64,6 +64,11 @@ class Usage:
     def in_any(self, files: Iterable[Path], word: str) -> bool:
         own = (shown(file) for file in files if file.is_relative_to(PROJECT))
         return any(word in self._code(path) for path in own)
+
+    def binds(self, module: Module) -> bool:
+        """Say whether a module's CPU sources give Python anything to call."""
+        words = ("PYBIND11_MODULE", "TORCH_LIBRARY", "RegisterOperators", "PyInit_")
+        return any(self.in_any(module.sources, word) for word in words)
 
     @cached_property
     def _words(self) -> set[str]:

@@ -1,17 +1,20 @@
 """These are the names that the adapter adds to `torch`, or replaces there."""
 
 import ctypes
+import importlib
 import re
 import sys
 import types
 import unittest
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Final
 
 import paddle
 from paddle.compat import proxy
 
-from . import autograd, methods, ops, testing
+from . import autograd, library, methods, ops, testing
+from .library import unchanged
 
 
 def _numbers(version: object) -> tuple[int, ...]:
@@ -34,13 +37,12 @@ class _Version(str):
         return not self < other
 
 
-def _unchanged(function: Any = None, *_: object, **__: object) -> Any:
-    """This is a decorator that does nothing, with or without arguments of its own."""
-    return function if callable(function) else _unchanged
+def _repeated(count: int) -> Callable[[Any], tuple[Any, ...]]:
+    return lambda value: tuple(value) if isinstance(value, Iterable) else (value,) * count
 
 
-def _unregistered(op: object, function: Any = None, /, **_: object) -> Any:
-    return _unchanged(function)
+def _variable(tensor: Any, requires_grad: bool = False, **_: object) -> Any:
+    return tensor.detach().requires_grad_(requires_grad)
 
 
 def _not_on_paddle(*_: object, **__: object) -> None:
@@ -60,6 +62,7 @@ class _TestCase(unittest.TestCase):
             super().assertEqual(first, second, msg)
 
 
+_NO_DEVICE = types.SimpleNamespace(is_available=bool, is_built=bool)
 NEW_MODULES: dict[str, dict[str, object]] = {
     "__config__": {"parallel_info": str, "show": str},
     "autograd.function": {
@@ -67,7 +70,20 @@ NEW_MODULES: dict[str, dict[str, object]] = {
         "FunctionCtx": autograd.Context,
         "once_differentiable": autograd.once_differentiable,
     },
-    "compiler": {"disable": _unchanged, "is_compiling": bool},
+    "backends": {"mps": _NO_DEVICE, "cudnn": _NO_DEVICE},
+    "compiler": {"disable": unchanged, "is_compiling": bool},
+    "cuda.amp": {
+        "autocast": paddle.cuda.amp.autocast,
+        "custom_fwd": unchanged,
+        "custom_bwd": unchanged,
+    },
+    "nn.modules": {"Module": paddle.nn.Layer},
+    "nn.modules.module": {"Module": paddle.nn.Layer},
+    "nn.modules.utils": {
+        name: _repeated(count)
+        for count, name in enumerate(("_single", "_pair", "_triple", "_quadruple"), 1)
+    },
+    "nn.parameter": {"Parameter": paddle.nn.Parameter},
     "testing": {"assert_close": testing.assert_close},
     "testing._internal": {},
     "testing._internal.common_utils": {"TestCase": _TestCase, "run_tests": unittest.main},
@@ -80,26 +96,31 @@ NAMES: dict[str, object] = {
     "device": paddle.device.Device,
     "ops": ops.Ops(),
     "_check": _check,
-    "compile": _unchanged,
+    "inference_mode": lambda mode=True: paddle.set_grad_enabled(not mode),
+    "set_num_threads": paddle.base.core.set_num_threads,
+    "compile": unchanged,
     "autograd.Function": autograd.Function,
+    "autograd.Variable": _variable,
     "autograd.grad": autograd.grad,
     "autograd.gradcheck": autograd.gradcheck,
     "library.register_autograd": ops.register_autograd,
+    "library.custom_op": library.custom_op,
+    "library.Library": library.Library,
+    "library.impl": library.impl,
     "library.opcheck": _not_on_paddle,
-    # Paddle never traces a call, so it has no use for a kernel without values.
-    "library.register_fake": _unregistered,
-    "library.impl_abstract": _unregistered,
-    "amp.custom_fwd": _unchanged,
-    "amp.custom_bwd": _unchanged,
+    "library.register_fake": library.unregistered,
+    "library.impl_abstract": library.unregistered,
+    "amp.custom_fwd": unchanged,
+    "amp.custom_bwd": unchanged,
     "jit.is_scripting": bool,
     "jit.is_tracing": bool,
     "jit.annotate": lambda annotation, value: value,
     "jit.Final": Final,
     **{
-        f"jit.{name}": _unchanged
+        f"jit.{name}": unchanged
         for name in ("script", "script_if_tracing", "export", "ignore", "unused", "_overload")
     },
-    "jit._overload_method": _unchanged,
+    "jit._overload_method": unchanged,
 }
 
 
@@ -107,11 +128,16 @@ def install() -> None:
     names = dict(NAMES)
     for name, members in NEW_MODULES.items():
         # The proxy imports `paddle.NAME` for `torch.NAME`.
-        module = sys.modules.setdefault(f"paddle.{name}", types.ModuleType(f"paddle.{name}"))
-        vars(module).update({"__path__": [], **members, **vars(module)})
-        names[name] = module
+        try:
+            importlib.import_module(f"paddle.{name}")
+        except ImportError:
+            module = sys.modules[f"paddle.{name}"] = types.ModuleType(f"paddle.{name}")
+            vars(module).update({"__path__": [], **members})
+            names[name] = module
+        else:
+            names |= {f"{name}.{member}": value for member, value in members.items()}
     overrides = {f"torch.{name}": proxy.RawOverriddenAttribute(v) for name, v in names.items()}
     proxy._extend_torch_proxy_overrides(overrides)
     methods.install()
-    for library in Path(__file__).parent.glob("*.so"):
-        ctypes.CDLL(str(library))
+    for helper in Path(__file__).parent.glob("*.so"):
+        ctypes.CDLL(str(helper))

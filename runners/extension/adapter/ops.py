@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 import paddle
-from paddle._ops import PYTHON_OP_REGISTRY
 
 from .autograd import Function
+from .library import CustomOp, python_ops
 
 _get_operation = paddle.base.core.torch_compat._get_operation
 _PARAMETER = re.compile(r"\s*(?:\*|[^\s(]+(?:\([^)]*\)\S*)?\s+(\w+)(?:=(\[[^\]]*\]|[^,)]+))?)[,)]")
@@ -113,6 +113,9 @@ def _bound(name: str, overload: str, positional: Any, keywords: dict[str, Any]) 
 def register_autograd(
     op: str | Op, backward: Callable[..., Any], /, *, setup_context: Any = None, lib: Any = None
 ) -> None:
+    if isinstance(own := python_ops.get(op) if isinstance(op, str) else op, CustomOp):
+        own.register_autograd(backward, setup_context=setup_context)
+        return
     name, _, overload = (op if isinstance(op, str) else op._full_name).partition(".")
     overload = overload or "default"
 
@@ -133,8 +136,8 @@ def register_autograd(
 class Namespace(types.ModuleType):
     def __getattr__(self, short_name: str) -> Any:
         name = f"{self.__name__}::{short_name}"
-        if PYTHON_OP_REGISTRY.has_operator(name):
-            return getattr(getattr(paddle.ops, self.__name__), short_name)
+        if name in python_ops:
+            return python_ops[name]
         if short_name.startswith("__") or not _schemas(name):
             raise AttributeError(f"No op is registered as {name}.")
         setattr(self, short_name, op := Op(name))

@@ -2,12 +2,14 @@
 
 import importlib.metadata
 import json
+import os
 import runpy
 import sys
 from pathlib import Path
 from typing import Any
 
 import setuptools
+import torch
 from packaging.requirements import Requirement
 from setuptools.command.build_ext import build_ext
 from torch.utils import cpp_extension
@@ -24,10 +26,14 @@ def _cuda_extension(name: str, sources: list[str], *arguments: Any, **options: A
     """Keep the CPU part of an extension that the project offers only with CUDA."""
     options.pop("dlink", None)
     options.pop("dlink_libraries", None)
-    on_cpu = [source for source in sources if not str(source).endswith(DEVICE_SUFFIXES)]
-    extension = cpp_extension.CppExtension(name, on_cpu, *arguments, **options)
-    extension.device_sources = [str(source) for source in sources if source not in on_cpu]
-    return extension
+    return cpp_extension.CppExtension(name, sources, *arguments, **options)
+
+
+def _pretend_cuda() -> None:
+    os.environ["FORCE_CUDA"] = "1"
+    cpp_extension.CUDA_HOME = "/usr/local/cuda"
+    torch.cuda.is_available = lambda: True
+    torch.cuda.get_device_capability = lambda *_: (8, 0)
 
 
 def _absolute(paths: Any) -> list[str]:
@@ -35,7 +41,7 @@ def _absolute(paths: Any) -> list[str]:
 
 
 def _write_down(command: Any, extension: Any) -> None:
-    flags = extension.extra_compile_args or []
+    flags, sources = extension.extra_compile_args or [], _absolute(extension.sources)
     macros = [name if value is None else f"{name}={value}" for name, value in _macros(extension)]
     built = Path(command.get_ext_fullpath(extension.name))
     package = command.get_ext_fullname(extension.name).rpartition(".")[0]
@@ -46,8 +52,8 @@ def _write_down(command: Any, extension: Any) -> None:
             "file": str(built.relative_to(command.build_lib)),
             "in_place": str(Path(folder, built.name).resolve()),
             "folder": str(Path.cwd()),
-            "sources": _absolute(extension.sources),
-            "device_sources": _absolute(getattr(extension, "device_sources", ())),
+            "sources": [path for path in sources if not path.endswith(DEVICE_SUFFIXES)],
+            "device_sources": [path for path in sources if path.endswith(DEVICE_SUFFIXES)],
             "include_dirs": _absolute([*extension.include_dirs, *command.include_dirs]),
             "flags": [
                 *(f"-D{macro}" for macro in macros),
@@ -89,12 +95,15 @@ def main() -> None:
 
     replaced: list[tuple[Any, str, Any]] = [
         (cpp_extension, "CUDAExtension", _cuda_extension),
+        (cpp_extension, "_check_cuda_version", lambda *_: None),
         (build_ext, "build_extension", _write_down),
         (setuptools.Distribution, "fetch_build_eggs", _fetch_build_eggs),
         (setuptools.Distribution, "run_commands", run_commands),
     ]
     for owner, name, function in replaced:
         setattr(owner, name, function)
+    if "--with-cuda" in sys.argv:
+        _pretend_cuda()
     site, build = str(OUT / "site"), str(Path("build").resolve())
     sys.argv = ["setup.py", "build", "--build-base", build, "--build-lib", site]
     sys.argv += ["install_egg_info", "--install-dir", site]

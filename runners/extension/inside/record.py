@@ -202,7 +202,8 @@ class Recorder:
             own = getattr(value, "__module__", None) == module.__name__
             if isinstance(value, types.BuiltinFunctionType):
                 self.write({"offers": [f"{root}.{path}"]})
-                setattr(module, name, self.wrapped(value, f"{root}.{path}", ["call", root, path]))
+                recorded = self.wrapped(value, f"{root}.{path}", ["call", root, path])
+                setattr(module, name, like_builtin(recorded, value))
             elif isinstance(value, types.ModuleType) and value.__name__.startswith(f"{root}."):
                 self.watch_module(value, root, f"{path}.")
             elif isinstance(value, type) and own and not hasattr(value, "__members__"):
@@ -233,6 +234,11 @@ class Recorder:
             self.call(f"{root}.{path}", ["new", root, path], function, positional, keywords, new)
 
         return construct
+
+
+def like_builtin(function: Callable[..., Any], builtin: Any) -> Callable[..., Any]:
+    """A builtin function does not become a method when it is put in a class."""
+    return functools.update_wrapper(functools.partial(function), builtin)
 
 
 def library_in_site(path: object) -> Path | None:

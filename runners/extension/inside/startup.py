@@ -52,7 +52,7 @@ class _PaddleAsTorch:
 
 
 def _mark_calls_into_cpp() -> None:
-    from .record import library_in_site
+    from .record import library_in_site, like_builtin
 
     loader: Any = importlib.machinery.ExtensionFileLoader
     execute = loader.exec_module
@@ -61,7 +61,7 @@ def _mark_calls_into_cpp() -> None:
         def call_extension(*positional: Any, **keywords: Any) -> Any:
             return function(*positional, **keywords)
 
-        return call_extension
+        return like_builtin(call_extension, function)
 
     def exec_module(self: Any, module: Any) -> None:
         execute(self, module)
