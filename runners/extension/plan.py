@@ -93,7 +93,9 @@ def make_plan(copy: Path, cache: Cache, versions: str, progress: Callable[[str],
         setup = _run_setups(folder, cache, progress)
         (folder / "setup.json").write_text(setup.model_dump_json(), encoding="utf-8")
 
-    folder = cache.folder("extension-plans", digest(key, versions, sys.prefix, inside_digest()), fill)
+    folder = cache.folder(
+        "extension-plans", digest(key, versions, sys.prefix, inside_digest()), fill
+    )
     setup = Setup.model_validate_json((folder / "setup.json").read_bytes())
     packages = install(setup.build_requires, cache, progress).folders
     return Plan(key, setup, folder / "project", folder / "site", packages)

@@ -62,7 +62,7 @@ def compile_sources(
             folder=PROJECT,
             sources=tuple(sources[:MOST_FILES]),
             include_dirs=_include_dirs(copy, files),
-            flags=("-O0", "-DTORCH_EXTENSION_NAME=extension"),
+            flags=(_standard(copy), "-O0", "-DTORCH_EXTENSION_NAME=extension"),
         )
         units = [Unit.of(source, module, target) for source in module.sources]
         compiled = Compiler(plan, target, cache, jobs, progress, only_check=True).compile(units)
@@ -81,6 +81,12 @@ def compile_sources(
         apis=apis,
         skipped=skipped,
     )
+
+
+def _standard(project: Path) -> str:
+    """Paddle builds extensions as C++17, in which `==` does not bring `!=`."""
+    scripts = b"".join(_start_of(project / name) for name in ("setup.py", "CMakeLists.txt"))
+    return "-std=c++20" if re.search(rb"(?:\+\+|CXX_STANDARD )2", scripts) else "-std=c++17"
 
 
 def _is_api(name: str) -> bool:

@@ -102,8 +102,8 @@ def paddle_target(tree: Tree, cache: Cache) -> Target:
 
     # An include by the whole path must not find the wheel's copy.
     root = cache.folder("extension-trees", key, fill)
-    include_dirs = (root / COMPAT, root / COMPAT / "torch/csrc/api/include", root)
-    include_dirs += (paddle / "include", paddle / "include/third_party")
+    ours = (root / COMPAT, root / COMPAT / "torch/csrc/api/include", root)
+    include_dirs = (*ours, paddle / "include", paddle / "include/third_party")
     return Target(
         "paddle", include_dirs, libraries, digest(compiler_version(), stamp(libraries), key)
     )

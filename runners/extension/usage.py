@@ -30,8 +30,8 @@ class Usage:
     def _texts(self) -> dict[str, str]:
         """This has the code of the sources, and then of the project's headers that they reach."""
         by_name: dict[str, list[str]] = {}
-        for path in files_in(self._project):
-            by_name.setdefault(path.name, []).append(str(path.relative_to(self._project)))
+        for file in files_in(self._project):
+            by_name.setdefault(file.name, []).append(str(file.relative_to(self._project)))
         texts: dict[str, str] = {}
         waiting = list(self._sources)
         for path in waiting:

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 import paddle
-
-Tensor = paddle.Tensor
+from paddle import Tensor
 
 
 def _several(value: Any) -> tuple[Any, ...]:

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
-
-Tensor = paddle.Tensor
+from paddle import Tensor
 
 
 def _new(tensor: Tensor, *sizes: Any) -> Tensor:

@@ -4,7 +4,7 @@ import faulthandler
 import json
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import Any
 
 import pytest
@@ -45,7 +45,7 @@ def pytest_runtest_logstart(nodeid: str) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: Any, call: Any) -> Iterator[None]:
+def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, Any]:
     report: Any = yield
     if report.failed and call.excinfo:
         error = call.excinfo.value

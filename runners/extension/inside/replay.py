@@ -1,7 +1,6 @@
 """Make the recorded calls again on torch or on Paddle, and write down their outcomes."""
 
 import ctypes
-import functools
 import importlib
 import importlib.util
 import json
@@ -74,7 +73,7 @@ def function_of(target: Json) -> Callable[..., Any]:
         case "set":
             return lambda instance, value: setattr(instance, names[0], value)
         case _:
-            function = functools.reduce(getattr, names[1].split("."), sys.modules[names[0]])
+            function = attribute(*names)
     return function
 
 

@@ -32,6 +32,25 @@ def test_an_extension_is_told_what_the_wheel_lacks(tmp_path):
     assert [use["name"] for use in found["names"]] == ["AT_ERROR", "Tensor::operator+"]
 
 
+@pytest.mark.long
+def test_what_names_alone_cannot_show_is_found_by_compiling(tmp_path):
+    lines = (
+        "#include <torch/extension.h>",
+        "bool apart(at::Device a, at::Device b) { return a != b; }",
+        "at::Tensor pair() { return torch::tensor({1, 2}); }",
+        'PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("pair", pair); }',
+    )
+    (tmp_path / "f.cpp").write_text("\n".join(lines))
+    (tmp_path / "gpu.cpp").write_text("#include <cuda_runtime.h>\n")
+
+    found = swept("--for", ".", "--no-judge", cwd=tmp_path)["compiled"]
+
+    assert (found["passed"], found["tried"]) == (0, 1)
+    assert {2, 3} <= {error["line"] for error in found["errors"]}
+    assert "torch/extension.h" in [api["name"] for api in found["apis"]]
+    assert found["skipped"] == {"gpu.cpp": "it includes cuda_runtime.h"}
+
+
 def test_a_sweep_reads_the_files_that_it_is_sent_and_not_the_wheels():
     sent = Sources(commit="c0ffee", files=develop_tree().files)
 
