@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from runners.compat.apis.definition import Api
+from runners.compat.apis.histories import with_histories
 from runners.compat.emit.edits import with_include, without_empty_namespaces
 from runners.compat.emit.style import with_changes_formatted
 from runners.compat.emit.support import with_support
@@ -27,7 +28,7 @@ def with_api(tree: Tree, api: Api, year: int, only_additions: bool = False) -> T
     """The tree must have what the API needs. With `only_additions`, nothing in it is replaced."""
     key = tree.digest, api, year, only_additions
     if key not in _LAID:
-        _LAID[key] = _with_api(tree, api, year, only_additions).files
+        _LAID[key] = with_histories(_with_api(tree, api, year, only_additions), tree).files
     return replace(tree, files=_LAID[key])
 
 

@@ -75,7 +75,7 @@ CASE(WarningsDoNotThrow) {
 }
 
 CASE(StrJoinsItsArguments) {
-  SHOW(c10::str());
+  SHOW(std::string(c10::str()));
   SHOW(c10::str("a", 1, 'c', 2.5, std::string("d"), true));
   SHOW(c10::str(Seq({2, 3}).sizes()));
   SHOW(c10::str(std::optional<int>(4), std::optional<int>()));

@@ -29,14 +29,14 @@ CASE(NanAndInfinity) {
 CASE(Dims) {
   SHOW(at::ceil_div(7, 2));
   SHOW(at::round_up(7, 4));
-  SHOW(at::maybe_wrap_dim(-1, 3));
-  SHOW(at::maybe_wrap_dim(3, 3));
-  SHOW(at::maybe_wrap_dim(-1, 0));
-  SHOW(at::maybe_wrap_dim(0, 0, false));
+  SHOW(at::maybe_wrap_dim(int64_t{-1}, int64_t{3}));
+  SHOW(at::maybe_wrap_dim(int64_t{3}, int64_t{3}));
+  SHOW(at::maybe_wrap_dim(int64_t{-1}, int64_t{0}));
+  SHOW(at::maybe_wrap_dim(int64_t{0}, int64_t{0}, false));
   SHOW(at::infer_size({3, 1}, {2, 1, 0}));
   SHOW(at::infer_size({3, 2}, {3}));
-  SHOW(at::is_expandable_to({3, 1}, {2, 3, 4}));
-  SHOW(at::is_expandable_to({3, 2}, {2}));
+  SHOW(at::is_expandable_to(Seq({3, 1}).sizes(), Seq({2, 3, 4}).sizes()));
+  SHOW(at::is_expandable_to(Seq({3, 2}).sizes(), Seq({2}).sizes()));
 }
 
 CASE(SmallVectorGrowsAndGivesSizes) {

@@ -1,5 +1,5 @@
-#include <torch/library.h>
-#include <torch/script.h>
+#include <torch/custom_class.h>
+#include <torch/types.h>
 
 using Counts = c10::Dict<std::string, int64_t>;
 

@@ -20,7 +20,8 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
   m.def("dtype", Same<at::ScalarType>);
   m.def("device", Same<at::Device>);
   m.def("sizes", Same<at::IntArrayRef>);
-  m.def("grow", [](at::Tensor& x, const at::Scalar& step) { x.add_(step); });
+  m.def("grow", [](at::Tensor& x, double step) { x.add_(step); });
+  m.def("scalars", [] { return std::vector<at::Scalar>{true, 2, 0.5}; });
   m.def("undefined", [] { return at::Tensor(); });
   m.def("square", [](const at::Tensor& x) { return Square::apply(x); }, py::call_guard<py::gil_scoped_release>());
   m.def("grad_mode", at::GradMode::is_enabled);

@@ -30,6 +30,7 @@ def case_dtypes_devices_and_sizes():
     show(casters.device(x.device).type)
     show(repr(casters.sizes(x.shape)))
     show(repr(casters.sizes(())))
+    show(repr(casters.scalars()))
 
 
 def case_exceptions():

@@ -3,7 +3,6 @@
 #include <ATen/TensorIndexing.h>
 #include <ATen/core/Tensor.h>
 #include <utils/op_empty.h>
-#include <utils/op_view.h>
 #include <utils/python_index.h>
 
 namespace at {
@@ -14,9 +13,8 @@ inline Tensor& Tensor::index_put_(ArrayRef<at::indexing::TensorIndex> indices, T
   if (indices.size() == 1 && indices[0].is_boolean() && !indices[0].boolean()) return *this;
   const compat::_PD_PythonIndex index(*this, indices);
   // Leading dims of length 1 do not count against the target's rank.
-  int64_t ones = 0;
-  while (ones < rhs.dim() && rhs.size(ones) == 1) ++ones;
-  const Tensor values = compat::_PD_View(rhs, rhs.sizes().slice(ones), rhs.strides().slice(ones));
+  Tensor values = rhs;
+  while (values.dim() > 0 && values.size(0) == 1) values = values.select(0, 0);
   if (index.picks().empty() || (indices.size() == 1 && indices[0].is_boolean())) {
     index.view().copy_(values);
   } else {

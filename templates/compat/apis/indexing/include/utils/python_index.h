@@ -2,9 +2,9 @@
 
 #include <ATen/TensorIndexing.h>
 #include <ATen/core/Tensor.h>
+#include <ATen/ops/alias.h>
 #include <c10/core/List.h>
 #include <utils/op_empty.h>
-#include <utils/op_view.h>
 
 #include <optional>
 #include <vector>
@@ -99,7 +99,7 @@ inline at::Tensor Tensor::index(ArrayRef<at::indexing::TensorIndex> indices) con
   const compat::_PD_PythonIndex index(*this, indices);
   const at::Tensor& part = index.view();
   if (!index.picks().empty()) return part.index(index.picks());
-  return compat::_PD_View(part, part.sizes(), part.strides());
+  return at::alias(part);
 }
 
 inline at::Tensor Tensor::index(std::initializer_list<at::indexing::TensorIndex> indices) const {

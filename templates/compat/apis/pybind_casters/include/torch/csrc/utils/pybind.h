@@ -88,18 +88,8 @@ template <>
 struct type_caster<at::Scalar> {
   PYBIND11_TYPE_CASTER(at::Scalar, const_name("Number"));
 
-  bool load(handle source, bool) {
-    if (isinstance<bool_>(source)) {
-      value = source.cast<bool>();
-    } else if (isinstance<int_>(source)) {
-      value = source.cast<int64_t>();
-    } else if (isinstance<float_>(source)) {
-      value = source.cast<double>();
-    } else {
-      return false;
-    }
-    return true;
-  }
+  // As in PyTorch, only a result can be a Scalar.
+  bool load(handle, bool) { return false; }
 
   static handle cast(const at::Scalar& number, return_value_policy, handle) {
     if (number.isBoolean()) return bool_(number.toBool()).release();
