@@ -4,19 +4,19 @@ import datetime
 import graphlib
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from runners.aten.ops import Op
 from runners.compat.abilities import lost_abilities
-from runners.compat.apis.conflicts import MOST_VICTIMS, conflicts
 from runners.compat.apis.examiner import Examiner
 from runners.compat.apis.work import ApiWork
 from runners.compat.author.code import Code
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import BadRecipe, read_recipe
 from runners.compat.author.search import SearchRequest, every_way, remembered, search
+from runners.compat.conflicts import Faults, faults_of, settle_conflicts
 from runners.compat.emit.headers import includes, with_ops
 from runners.compat.emit.includes import includes_for
 from runners.compat.emit.proofs import NameTaken, Proof, paths_of_tests, prove, style_faults
@@ -62,6 +62,8 @@ class Campaign:
     _gated: Sequence[AnyWork] = ()
     _latest: tuple[str, Framework] | None = None
     """The last tree that was built, by its digest."""
+    _beside: set[ApiWork] = field(default_factory=set)
+    """The ops that Paddle has right have been judged beside these."""
     _with_ops: dict[object, Tree] = field(default_factory=dict)
 
     @cached_property
@@ -300,7 +302,10 @@ class Campaign:
 
     def _examine(self, works: Sequence[Work], apis: Sequence[ApiWork]) -> None:
         """Judge the ops in the tree that has all the code, and run their tests there."""
-        if not works:
+        # An API may change what an op that Paddle has right relies on.
+        unseen = not self._beside.issuperset(apis)
+        right = [w for w in self.works.values() if unseen and w.status == "already-compatible"]
+        if not (works or right):
             return None
         tree = self.tree([*self.works.values(), *apis])
         try:
@@ -308,14 +313,16 @@ class Campaign:
         except BuildError as error:
             _fail_unbuilt(works, error)
             return self._examine(self._open(work.op for work in works), apis)
-        self._say(works, "judging the code, on fresh seeds too, and running the tests")
-        # An API may change what an op that Paddle has right relies on.
-        right = [w for w in self.works.values() if apis and w.status == "already-compatible"]
+        self._beside.update(apis)
+        self._say([*works, *right], "judging the code, on fresh seeds too, and running the tests")
         verdicts, proofs = self._tried([*works, *right], tree, paddle)
         shared = self._shared_faults(self.tree(self.works.values()))
-        faults = _faults([*works, *right], verdicts, proofs) if apis else {}
-        held = self._settle_conflicts(faults, apis) if faults else set()
-        for work in (work for work in works if work.op not in held):
+        held: set[Work] = set()
+        if apis and (faults := faults_of([*works, *right], verdicts, proofs)):
+            self.progress("Checking whether an API is what makes an op fail")
+            needed = [work.subject for work in self.ordered(each.subject for each in apis)]
+            held = settle_conflicts(faults, apis, needed, self._faults_with)
+        for work in (work for work in works if work not in held):
             self._settle(work, verdicts[work.op], proofs[work.op], shared)
         # What was judged beside code that is about to change must be judged again.
         for each in self.ordered([*(w.op for w in works), *(w.subject for w in apis)]):
@@ -369,32 +376,10 @@ class Campaign:
         self._latest = tree.digest, paddle
         return paddle
 
-    def _settle_conflicts(self, faults: Mapping[Op, str], apis: Sequence[ApiWork]) -> set[Op]:
-        """Fail an op or an API wherever the two pass only apart. Return the ops not to settle."""
-        self.progress("Looking for an API that makes an op fail")
-        held: set[Op] = set()
-        for api, victims in conflicts(faults, apis, self._faults_with).items():
-            held |= set(victims)
-            needed = {work.subject for work in self.ordered(each.subject for each in apis)}
-            spare = all(op not in needed and not self.works[op].before for op in victims)
-            if spare and len(victims) <= MOST_VICTIMS:
-                for op in victims:
-                    said = f"It passes alone, and fails beside {api.subject.name}:"
-                    self.works[op].checks = {"libtorch": "failed"}
-                    self.works[op].end("failed", f"{said}\n{faults[op]}")
-            else:
-                names = ", ".join(op.api for op in victims[:MOST_VICTIMS])
-                api.checks["no_harm"] = "failed"
-                api.end("failed", f"With it, {names} no longer passes:\n{faults[victims[0]]}")
-                for other in (other for other in apis if not other.lost):
-                    other.reopen()
-        return held
-
-    def _faults_with(self, ops: Collection[Op], apis: Sequence[ApiWork]) -> dict[Op, str]:
+    def _faults_with(self, works: Sequence[Work], apis: Sequence[ApiWork]) -> Faults:
         """Judge these ops in a tree with no more than they and these APIs need."""
-        tree = self.tree(self.ordered([*ops, *(work.subject for work in apis)]))
-        works, paddle = [self.works[op] for op in ops], self.workspace.overlaid(tree)
-        return _faults(works, *self._tried(works, tree, paddle))
+        tree = self.tree_with_needs([*works, *apis])
+        return faults_of(works, *self._tried(works, tree, self.workspace.overlaid(tree)))
 
     def _shared_faults(self, tree: Tree) -> dict[str, list[str]]:
         changed = tree.changed_since(self.base.paddle)
@@ -459,20 +444,3 @@ def _fail_unbuilt(works: Sequence[Work], error: BuildError) -> None:
     for work in [work for work in works if work.op.name in named] or works:
         work.checks = {"libtorch": "failed"}
         work.end("failed", f"It does not build: {error}")
-
-
-def _faults(
-    works: Iterable[Work],
-    verdicts: Mapping[Op, Verdict | Broke],
-    proofs: Mapping[Op, Proof | Broke],
-) -> dict[Op, str]:
-    """Return why each op that did not pass failed."""
-    found = {}
-    for op in (work.op for work in works):
-        verdict, proof = verdicts[op], proofs.get(op)
-        lines = [verdict] if isinstance(verdict, Broke) else [*verdict.findings(op)]
-        if isinstance(proof, Proof):
-            lines += [*proof.faults["paddle_gtest"], *proof.faults["pcat_test"]]
-        if lines:
-            found[op] = "\n".join(lines)
-    return found

@@ -103,3 +103,39 @@ def test_a_dry_run_takes_abs_to_two_pull_requests(tmp_path):
     assert "Paddle `3.3.1`" in paddle
     assert "Related: PaddlePaddle/Paddle#1\n" in pcat
     assert "## 兼容性统计" in comment
+
+
+@pytest.mark.long
+def test_a_label_takes_an_api_that_is_no_op_to_two_pull_requests_on_develop(tmp_path):
+    with staged(tmp_path, dict(develop_tree().files), runner_command="") as world:
+        world.bot.start()
+        issue = world.tracker.open_issue()
+
+        world.bot.hears(issue.label("compat:c10/util/irange.h", "triager"))
+
+        job = world.bot.reaches(issue, "published", patience=1800)
+        (paddle,), (pcat,) = world.paddle.pulls, world.pcat.pulls
+        assert paddle.title == "[Cpp API Compatibility] Add c10::irange"
+        assert re.fullmatch(r"add/irange-\d{8}", paddle.branch) and world.paddle.mergeable(paddle)
+        assert world.paddle.files(paddle) == {
+            f"{COMPAT}/ATen/ATen.h": "M",
+            f"{COMPAT}/c10/util/irange.h": "A",
+            CMAKE_LISTS: "M",
+            "test/cpp/compat/api_test_utils.h": "A",
+            "test/cpp/compat/c10_irange_api_test.cc": "A",
+        }
+        assert {"test/c10/IrangeApiTest.cpp", "doc/api/irange.md"} < set(world.pcat.files(pcat))
+        evidence = job["report"]["evidence"]
+        assert {evidence[check] for check in ("libtorch", "no_harm", "existing_tests")} == {
+            "passed"
+        }
+        assert paddle.draft and paddle.body.endswith("### 是否引起精度变化\n否\n")
+
+        world.bot.hears(issue.comment("/verify", by="maintainer"))
+
+        assert "on 5 cases" in world.tells(issue, "opferry:verified", patience=900)
+
+        world.merges(paddle)
+
+        again = world.commands("/compat at::irange")
+        world.bot.reaches(again, "already-compatible", patience=900)

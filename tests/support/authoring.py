@@ -55,7 +55,9 @@ def _with_usual_stores(op, code):
     return replace(code, bodies={**code.bodies, **stores})
 
 
-def run_job(machine, *ops, out=None, feedback=(), recipe=None, restyles=None, **settings):
+def run_job(
+    machine, *ops, out=None, feedback=(), recipe=None, restyles=None, overloads=True, **settings
+):
     job = CompatJob(
         id="job",
         ops=ops,
@@ -64,6 +66,7 @@ def run_job(machine, *ops, out=None, feedback=(), recipe=None, restyles=None, **
         feedback=feedback,
         recipes={api_name(ops[0]): recipe} if recipe else {},
         restyles=restyles or {},
+        overloads=overloads,
     )
     settings = {"verify_with_nvcc": False} | settings
     return run_compat(job, machine.model_copy(update=settings), lambda message: None, out)

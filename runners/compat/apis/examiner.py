@@ -217,7 +217,12 @@ class Examiner:
             work.end("failed", reason_for(faults))
         else:
             work.end("partial" if record.after.refused else "verified", _refusals(record.after))
-        self.progress(f"{work.subject.name}: {work.status}")
+        self._tell(work)
+
+    def _tell(self, work: ApiWork) -> None:
+        """A failure takes other APIs with it, so its cause is shown at once."""
+        cause = f": {work.reason.splitlines()[0][:200]}" if work.lost and work.reason else ""
+        self.progress(f"{work.subject.name}: {work.status}{cause}")
 
     def _tree(self, with_ops: Tree, works: Sequence[ApiWork]) -> Tree:
         return self.restyle.tree(self.laid(with_ops, works))
@@ -225,7 +230,7 @@ class Examiner:
     def _fail(self, work: ApiWork, check: str, faults: list[str]) -> bool:
         work.checks = {check: "failed"}
         work.end("failed", reason_for(faults))
-        self.progress(f"{work.subject.name}: failed")
+        self._tell(work)
         return False
 
     def _say(self, works: Sequence[ApiWork], message: str) -> None:

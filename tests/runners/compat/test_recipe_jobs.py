@@ -16,7 +16,6 @@ SAMPLE = {
     "index_select": "recipe",
     "sort": "recipe",
     "bmm": "recipe",
-    "item": "recipe",
 }
 REPAIRED = ("sum", "zeros_like", "full", "arange", "slice", "copy", "transpose")
 HEAD = "// A test's recipe.\n// 测试用\n// == *\n"
@@ -25,7 +24,7 @@ HEAD = "// A test's recipe.\n// 测试用\n// == *\n"
 @pytest.fixture(scope="module")
 def built(machine, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    result = run_job(machine, *SAMPLE, *REPAIRED, "rand", out=out)
+    result = run_job(machine, *SAMPLE, *REPAIRED, "rand", "item", out=out, overloads=False)
     assert result.error is None
     return by_name(result), out
 
@@ -62,6 +61,16 @@ def test_a_fault_of_paddles_kernel_comes_with_a_reproducer_that_ran(built):
     assert "paddle.matmul" in fault.reproducer and f"`{fault.output}`" not in fault.summary
     assert textwrap.indent(fault.reproducer, "    ") in (out / "report.md").read_text()
     assert "a.is_cpu() &&" in (out / "include/utils/op_matmul.h").read_text()
+
+
+def test_an_op_without_its_hand_written_overloads_is_not_called_verified(built):
+    op = built[0]["item"]
+    assert (op.status, op.evidence["libtorch"], op.evidence["hand_written"]) == (
+        "partial",
+        "passed",
+        "not-run",
+    )
+    assert op.reason.endswith("Ask for Tensor::item<T>.")
 
 
 def test_a_random_op_is_partial(built):
