@@ -3,6 +3,8 @@
 import pytest
 
 from tests.standin.ci import fails
+from tests.standin.server import Mishap
+from tests.standin.state import Refusal
 from tests.support import logs
 from tests.support.processes import until
 from tests.support.world import POLLING, staged
@@ -86,3 +88,14 @@ def test_a_call_on_a_locked_issue_goes_to_the_pull_request_and_the_rest_waits(tm
         world.tells(issue, "needs a person")
         until(lambda: not world.rows("opferry", "* FROM unsent_comments"), "the kept comments")
         assert len(issue.comments) == 2
+
+
+def test_a_label_survives_a_404_that_lasts_for_a_moment(world):
+    issue = world.tracker.open_issue()
+    path = f"/issues/{issue.number}"
+    world.github.mishaps.append(Mishap("issues/get", reply=Refusal(404, "Not Found"), path=path))
+
+    world.bot.hears(issue.label("port:lagging"))
+
+    world.bot.reaches(issue, "published")
+    assert not world.github.mishaps

@@ -212,7 +212,7 @@ def issue(call):
 def issues(call):
     """Pull requests are issues too."""
     repository = call.repository
-    items = [_issue(call, issue) for issue in repository.issues.values()]
+    items = [_issue(call, issue) for issue in [*repository.issues.values()]]
     for pull in repository.pulls:
         merged = {"pull_request": {"merged_at": timestamp() if pull.merged else None}}
         items.append(_pull_as_issue(call, repository, pull) | merged)

@@ -25,7 +25,7 @@ OUTAGE = Refusal(502, "Server Error")
 SLOW_DOWN = Refusal(403, "You have exceeded a secondary rate limit", {"Retry-After": "1"})
 ATTEMPTS, SECONDS_OF_ATTEMPTS = 5, 1 + 2 + 4 + 8
 FATES = {"plain": 8, "duplicate": 2, "lost": 2, "reordered": 1}
-STRIKES = ("5xx", "lost reply", "rate limit", "expired token", "rejected push", "kill")
+STRIKES = ("5xx", "lost reply", "rate limit", "expired token", "rejected push", "lag", "kill")
 
 
 class Weather:
@@ -64,6 +64,7 @@ class Weather:
             "rate limit": Mishap(self.dice.choice(("issues/get", "pulls/create")), reply=SLOW_DOWN),
             "expired token": Mishap("issues/get", action=github.installation_tokens.clear),
             "rejected push": Mishap("git/push", reply=Refusal(409, "cannot lock ref")),
+            "lag": Mishap("issues/get", reply=Refusal(404, "Not Found")),
             "kill": Mishap(anything, self._kill, reply=OUTAGE, after=self.dice.random() < 0.5),
         }
         self.drawn[fault] += 1

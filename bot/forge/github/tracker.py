@@ -1,5 +1,6 @@
 """This module has issues and comments on GitHub."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,9 @@ from bot.forge.github.client import Client, Refused, unless_gone
 from bot.forge.github.identities import Identities
 from bot.forge.protocols import IssueState, Locked, Revision, Role, TrackingIssue
 from handlers.intents import Intent, Issue
+
+LAG_SECONDS = (1, 3)
+"""These are the pauses after a 404, which GitHub can answer for a moment after a change."""
 
 
 class GitHubTracker:
@@ -23,7 +27,7 @@ class GitHubTracker:
         # In this order, so that an issue which the App may no longer see is not taken for gone.
         with unless_gone():
             async with self._identities.acting_in(issue.repository) as client:
-                found = await client.getitem(_url(issue))
+                found = await _read_patiently(client, _url(issue))
             return IssueState(
                 open=await self._is_at(found, issue) and found["state"] == "open",
                 labels=tuple(label["name"] for label in found["labels"]),
@@ -162,6 +166,17 @@ def role_of(answer: Mapping[str, Any]) -> Role:
     names = [answer["permission"], answer.get("role_name") or ""]
     names += [name for name, granted in rights.items() if granted]
     return max(Role.__members__.get(name.upper(), Role.NONE) for name in names)
+
+
+async def _read_patiently(client: Client, url: str) -> Any:
+    for pause in LAG_SECONDS:
+        try:
+            return await client.getitem(url)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+        await asyncio.sleep(pause)
+    return await client.getitem(url)
 
 
 def _url(issue: Issue) -> str:
