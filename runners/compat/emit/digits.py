@@ -1,8 +1,11 @@
-"""Whether six printed decimals of libtorch's results would survive another right kernel."""
+"""Whether a test's comparison with libtorch's results would survive another right kernel."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from runners.compat.verify.outcome import Observed, Outcome, Returned
+from runners.compat.verify.tolerances import close
 from runners.compat.verify.values import Array, DType
 
 NARROW = (DType.float16, DType.bfloat16)
@@ -11,13 +14,33 @@ BELOW_DOUBLE = (*NARROW, DType.float32)
 
 def unstable_digits(outcome: Outcome, in_double: Outcome) -> int:
     """`in_double` is the same call with doubles for the other float types."""
+    return _count(_unstable, outcome, in_double)
+
+
+def inaccurate_results(outcome: Outcome, in_double: Outcome) -> int:
+    """Count the values for which the true answer, well rounded, would fail a gtest."""
+    return _count(_inaccurate, outcome, in_double)
+
+
+def _count(
+    doubts: Callable[[Observed, Observed], int], outcome: Outcome, in_double: Outcome
+) -> int:
     if not isinstance(outcome, Returned) or not isinstance(in_double, Returned):
         return 0
     pairs = zip(
         outcome.mutated or outcome.results, in_double.mutated or in_double.results, strict=False
     )
     with np.errstate(all="ignore"):
-        return sum(_unstable(result, exact) for result, exact in pairs)
+        return sum(doubts(result, exact) for result, exact in pairs)
+
+
+def _inaccurate(result: Observed, exact: Observed) -> int:
+    dtype = result.dtype
+    if dtype not in BELOW_DOUBLE or exact.dtype is not DType.float64 or result.sizes != exact.sizes:
+        return 0
+    assert dtype
+    far = ~close(result.array, exact.array.astype(dtype.numpy), dtype)
+    return int(np.count_nonzero(far & np.isfinite(result.array)))
 
 
 def _unstable(result: Observed, exact: Observed) -> int:

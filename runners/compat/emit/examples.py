@@ -15,7 +15,7 @@ import numpy as np
 from runners.aten.ops import OPTIONS, Entry, Form, Op, Overload
 from runners.compat.code_paths import PLAIN
 from runners.compat.emit import digits
-from runners.compat.emit.digits import BELOW_DOUBLE, unstable_digits
+from runners.compat.emit.digits import BELOW_DOUBLE, inaccurate_results, unstable_digits
 from runners.compat.verify.drafts import Drafter, algorithms, as_value, base_type, is_dim
 from runners.compat.verify.draws import Draws
 from runners.compat.verify.oracle import Oracle
@@ -59,7 +59,7 @@ class Example:
     """The arguments that have their default value."""
     expected: Outcome
     unstable: int = 0
-    """How many results would print otherwise if they were a little off."""
+    """How many results another right kernel might not repeat closely enough for the test."""
 
     @property
     def small(self) -> bool:
@@ -194,7 +194,7 @@ class _Finder:
             for edge in self._edges(main, idea)
             for entry in (main.functional.entries[0], *in_place * edge.transposed)
         ]
-        yield from (example for example in found if example.small)
+        yield from (example for example in found if example.small and not example.unstable)
 
     def _edges(self, overload: Overload, usual: _Idea) -> Iterator[_Idea]:
         drafter = Drafter(self.op, overload, Draws(""), {})
@@ -267,14 +267,12 @@ class _Finder:
                 drafts = self._with_outs(overload, entry, drafts)
             cases = [Case(entry, arguments) for arguments in drafts]
             outcomes = [trial.expected for trial in self.oracle.ask(self.op, cases, "seeded")]
-            exact = (
-                self._in_double(cases) if self.prints and idea.dtype in BELOW_DOUBLE else outcomes
-            )
+            exact = self._in_double(cases) if idea.dtype in BELOW_DOUBLE else outcomes
             for case, outcome, twin in zip(cases, outcomes, exact, strict=True):
                 given = ((item, case.arguments[item.name]) for item in overload.inputs)
                 same = (i.name for i, v in given if not i.required and v == as_value(i, i.default))
-                printed = self.prints and shows_values(self.op)
-                unstable = unstable_digits(outcome, twin) if printed else 0
+                doubtful = unstable_digits if self.prints else inaccurate_results
+                unstable = doubtful(outcome, twin) if shows_values(self.op) else 0
                 tried.append(Example(idea.name, case, frozenset(same), outcome, unstable))
             best = min(tried, key=self._flaws)
             if not any(self._flaws(best)) or (self._flaws(best)[0] and len(tried) > 1):
@@ -292,6 +290,8 @@ class _Finder:
             return True, False, 0
         results = example.expected.results + example.expected.mutated
         lengthy = len(results) > 2 * PERIOD and example.name != "LargeShape"
+        # A gtest spells out the values of each form's result.
+        lengthy |= example.name.endswith("Forms") and not (self.prints or example.small)
         meant = any(0 in tensor.sizes for tensor in example.case.tensors[:1])
         hollow = any(0 in tensor.sizes for tensor in results) and not (
             meant or "Empty" in example.name

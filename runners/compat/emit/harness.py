@@ -174,12 +174,21 @@ class Harness:
             failed = dict.fromkeys(re.findall(rf"\[  FAILED  \] ({source.suite}\.\w+)", log))
             lines, fault = len(printed.splitlines()), None
             if not passed or len(passed) != source.count or "[  PASSED  ]" not in log:
-                fault = f"{ending} on {side}; {', '.join(failed)}"
+                fault = f"{ending} on {side}; {', '.join(failed)}{_first_failure(log, source)}"
             elif source.prints and lines != source.count:
                 # Two tests that write nothing must not count as a match.
                 fault = f"{source.count} cases wrote {lines} lines on {side}"
             runs[source] = _Run(fault, printed)
         return runs
+
+
+def _first_failure(log: str, source: Source) -> str:
+    """Return what gtest said of the suite's first failed expectation."""
+    pattern = (
+        rf"(?m)^\[ RUN      \] {source.suite}\.\w+\n.*: Failure\n((?:(?!\[ |.*: Failure$).*\n)+)"
+    )
+    said = re.search(pattern, log)
+    return f": {' '.join(said[1].split())[:400]}" if said else ""
 
 
 def _is_plain(path: Path) -> bool:
