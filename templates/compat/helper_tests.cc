@@ -169,6 +169,18 @@ TEST(Helpers, Clone) {
   EXPECT_EQ(_PD_Clone(x, at::MemoryFormat::Preserve).stride(1), 2);
 }
 
+TEST(Helpers, ComplexQuotient) {
+  const auto number = [](double real, double imag) {
+    return paddle::experimental::complex(
+        Make({1}, at::kFloat, {real})._PD_GetInner(),
+        Make({1}, at::kFloat, {imag})._PD_GetInner());
+  };
+  const auto z = _PD_ComplexQuotient(number(2e30, 4e30), number(0, 2e30));
+  EXPECT_TRUE(Close(paddle::experimental::real(z), Make({1}, at::kFloat, {2})));
+  EXPECT_TRUE(
+      Close(paddle::experimental::imag(z), Make({1}, at::kFloat, {-1})));
+}
+
 TEST(Helpers, Compute) {
   const at::Tensor x = Make({2, 2}, at::kChar, {1, 2, 3, 4}).transpose(0, 1);
   _PD_Compute compute({"sin"}, at::kHalf, {x});

@@ -38,4 +38,7 @@ for (const at::Tensor& tensor : kept) {
 sizes[dim] = length;
 if (blocks.empty())
   return compat::_PD_Empty(sizes, kept[0].options().dtype(type));
-return paddle::experimental::concat(blocks, dim);
+if (compat::_PD_HasKernel("concat", blocks[0]))
+  return paddle::experimental::concat(blocks, dim);
+for (paddle::Tensor& block : blocks) block = compat::_PD_Bits(block);
+return compat::_PD_Retyped(paddle::experimental::concat(blocks, dim), type);

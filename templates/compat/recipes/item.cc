@@ -10,6 +10,10 @@ paddle::Tensor value = self._PD_GetInner();
 if (value.is_sparse_coo_tensor())
   value = paddle::experimental::sparse::to_dense(
       paddle::experimental::sparse::coalesce(value));
+if (value.dtype() == phi::DataType::UINT64)
+  return static_cast<uint64_t>(
+      at::Scalar(compat::_PD_Bits(compat::_PD_Reshaped(value, {1})))
+          .to<int64_t>());
 const at::ScalarType widest[] = {
     at::kBool, at::kLong, at::kDouble, at::kComplexDouble};
 return at::Scalar(

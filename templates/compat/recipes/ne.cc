@@ -9,6 +9,10 @@ inline at::Tensor _PD_ne(const compat::_PD_Operand& self,
   const compat::_PD_Compute compute(
       {"not_equal", "less_equal", "greater_equal"}, type, {self, other});
   const auto x = compute.input(self), y = compute.input(other);
+  // The kernel lacks these two, whose bits can be compared instead.
+  if (type == at::kUInt32 || type == at::kUInt64)
+    return compute.pointwise_output(
+        api::not_equal(compat::_PD_Bits(x), compat::_PD_Bits(y)));
   return compute.pointwise_output(
       c10::isFloatingType(type)
           ? api::logical_not(api::logical_and(api::less_equal(x, y),

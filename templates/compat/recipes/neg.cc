@@ -6,7 +6,14 @@ TORCH_CHECK(self.scalar_type() != at::kBool,
             "Negation, the `-` operator, on a bool tensor is not supported.");
 return compat::_PD_Unary(
     "scale", self.scalar_type(), self, [&](const paddle::Tensor& x) {
-      return paddle::experimental::scale(x, -1, /*bias=*/-0.0);
+      namespace api = paddle::experimental;
+      const auto negated = [](const paddle::Tensor& values) {
+        return api::scale(values, -1, /*bias=*/-0.0);
+      };
+      // A complex product would spread an infinity to the other part.
+      return c10::isComplexType(self.scalar_type()) && x.numel() > 0
+                 ? api::complex(negated(api::real(x)), negated(api::imag(x)))
+                 : negated(x);
     });
 
 // == shortcut neg_

@@ -22,4 +22,8 @@ for (const at::Tensor& tensor : tensors) {
 }
 sizes.insert(sizes.begin() + dim, tensors.size());
 if (outer * inner == 0) return compat::_PD_Reshaped(blocks[0], sizes);
-return compat::_PD_Reshaped(paddle::experimental::stack(blocks, 1), sizes);
+if (compat::_PD_HasKernel("stack", blocks[0]))
+  return compat::_PD_Reshaped(paddle::experimental::stack(blocks, 1), sizes);
+for (paddle::Tensor& block : blocks) block = compat::_PD_Bits(block);
+return compat::_PD_Reshaped(
+    compat::_PD_Retyped(paddle::experimental::stack(blocks, 1), type), sizes);
