@@ -21,6 +21,7 @@ CASE(Casts) {
 CASE(Undefined) {
   TRY(at::Tensor().cpu());
   TRY(at::Tensor().cuda());
+  TRY(at::Tensor().pin_memory());
   SHOW(at::Tensor().type().toString());
 }
 

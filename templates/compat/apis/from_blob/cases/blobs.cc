@@ -21,6 +21,11 @@ CASE(StridesAndOffset) {
   SHOW(at::from_blob(memory, {2}, {3}, /*storage_offset=*/2, [](void*) {}));
 }
 
+CASE(CanBeTheFirstTensor) {
+  float memory[] = {0, 1, 2, 3};
+  SHOW(at::from_blob(memory, {2}, {2}).contiguous());
+}
+
 CASE(BadSizes) {
   float memory[4] = {};
   TRY(at::from_blob(memory, {-1}));

@@ -35,3 +35,9 @@ CASE(SetGrowsTheStorage) {
 }
 
 CASE(SetToNothing) { SHOW(Seq({2}, at::kLong).set_()); }
+
+CASE(SetData) {
+  const auto x = Seq({2}), same = x;
+  x.set_data(Seq({3}, at::kDouble));
+  SHOW(same);
+}

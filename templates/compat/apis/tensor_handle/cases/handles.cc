@@ -10,6 +10,7 @@ CASE(DimsAreChecked) {
     SHOW(x.stride(dim));
   }
   SHOW(at::stride(x, 0));
+  SHOW(at::numel(x));
 }
 
 CASE(AScalarHasNoDims) {

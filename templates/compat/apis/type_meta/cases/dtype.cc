@@ -42,6 +42,7 @@ CASE(Default) {
   SHOW(c10::get_default_dtype_as_scalartype());
   SHOW(c10::typeMetaToScalarType(c10::get_default_complex_dtype()));
   SHOW(at::ones({1}));
+  SHOW(at::full({1}, c10::complex<double>(0.1, 1)));
   c10::set_default_dtype(before);
   SHOW(at::ones({1}));
 }

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 
+#include "paddle/phi/api/include/context_pool.h"
 #include "paddle/phi/api/include/tensor_utils.h"
 #include "paddle/phi/core/dense_tensor.h"
 
@@ -25,6 +26,8 @@ inline at::Tensor _PD_Blob(void* data, at::IntArrayRef sizes, at::IntArrayRef st
     // Paddle asks the driver which GPU has the memory.
     place = paddle::from_blob(data, {length}, dtype).place();
   }
+  // Some kernels expect an earlier one to have set up the devices.
+  paddle::experimental::DeviceContextPool::Instance().Get(phi::CPUPlace());
   const std::shared_ptr<phi::Allocation> memory(
       new phi::Allocation(data, length * phi::SizeOf(dtype), place),
       [data, deleter](phi::Allocation* allocation) {

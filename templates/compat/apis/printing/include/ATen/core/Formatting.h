@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -55,10 +56,13 @@ class _PD_Columns {
     }
   }
 
+  // With only the digits that it takes to read the same number back.
   static std::string Shortest(double value) {
-    std::ostringstream out;
-    out << value;
-    return out.str();
+    for (int digits = 15;; ++digits) {
+      std::ostringstream out;
+      out << std::setprecision(digits) << value;
+      if (digits == 17 || std::strtod(out.str().c_str(), nullptr) == value) return out.str();
+    }
   }
 
  private:
@@ -93,16 +97,18 @@ inline std::ostream& print(std::ostream& stream, const Tensor& tensor, int64_t l
   const compat::_PD_Columns columns(values, count);
   std::ostringstream out;
   if (rank == 0) {
-    out << *values << '\n';
+    out << compat::_PD_Columns::Shortest(*values) << '\n';
   } else if (rank <= 2 && count > 0) {
     columns.Write(&out, values, host.size(0), count / host.size(0), linesize, "");
   } else if (count > 0) {
     const int64_t area = host.size(-2) * host.size(-1);
-    for (int64_t start = 0; start < count; start += area) {
-      out << (start ? "\n(" : "(");
-      for (int64_t dim = 0, step = count; dim < rank - 2; ++dim) {
-        step /= host.size(dim);
-        out << start / step % host.size(dim) + 1 << ',';
+    for (int64_t matrix = 0; matrix < count / area; ++matrix) {
+      out << (matrix ? "\n(" : "(");
+      // As in libtorch, the first dim counts fastest.
+      int64_t start = 0;
+      for (int64_t dim = 0, left = matrix; dim < rank - 2; left /= host.size(dim++)) {
+        start += left % host.size(dim) * host.stride(dim);
+        out << left % host.size(dim) + 1 << ',';
       }
       out << ".,.) = \n";
       compat::_PD_Columns(values + start, area).Write(&out, values + start, host.size(-2), host.size(-1), linesize, " ");

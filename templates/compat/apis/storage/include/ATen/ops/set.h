@@ -46,6 +46,11 @@ inline at::Tensor& Tensor::set_(const at::Tensor& source) const {
   return set_(memory, compat::_PD_StorageOffset(source), source.sizes(), source.strides());
 }
 
+// Unlike `set_`, this also takes the dtype and the device.
+inline void Tensor::set_data(const Tensor& new_data) const {
+  compat::_PD_Dense(*this) = compat::_PD_Dense(new_data);
+}
+
 inline at::Tensor& Tensor::set_() const {
   return set_(compat::_PD_Empty({0}, options()));
 }

@@ -26,6 +26,8 @@ class Tensor {
 };
 
 // @last
+inline int64_t numel(const Tensor& tensor) { return tensor.numel(); }
+
 inline int64_t stride(const Tensor& tensor, int64_t dim) {
   return tensor.stride(dim);
 }

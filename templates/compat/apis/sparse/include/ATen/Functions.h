@@ -1,0 +1,2 @@
+#include <ATen/ops/sparse_coo_tensor.h>
+#include <ATen/ops/sparse_csr_tensor.h>

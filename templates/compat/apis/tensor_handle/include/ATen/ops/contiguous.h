@@ -1,0 +1,1 @@
+// @swap `TORCH_CHECK(self.defined(), "contiguous: undefined tensor");` for ``
