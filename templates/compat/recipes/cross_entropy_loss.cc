@@ -114,7 +114,7 @@ if (label_smoothing > 0) {
               "with label smoothing, one sample needs a 0D target");
   auto smooth = picked(compat::_PD_Expand(sums, self.sizes()),
                        std::nullopt,
-                       divides ? at::Reduction::Sum : reduction);
+                       divides ? int64_t{at::Reduction::Sum} : reduction);
   if (divides)
     smooth = api::divide(smooth,
                          picked(api::full_like(logs._PD_GetInner(), -1),

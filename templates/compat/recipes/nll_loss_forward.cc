@@ -25,5 +25,5 @@ return compat::_PD_NllLoss(
     compat::_PD_Unsqueeze(self, 0),
     target,
     weight,
-    reduction == at::Reduction::None ? at::Reduction::Sum : reduction,
+    reduction == at::Reduction::None ? int64_t{at::Reduction::Sum} : reduction,
     ignore_index);
