@@ -150,14 +150,18 @@ struct _PD_Kernel<std::function<Result(Args...)>> {
   static torch::IValue Call(F& kernel, const std::vector<torch::IValue>& values) {  // NOLINT
     if (values.size() != sizeof...(Args))
       throw _PD_ArgumentError(_PD_HERE, c10::str("Function expects ", sizeof...(Args), " arguments, got ", values.size()));
-    [[maybe_unused]] size_t position = 0;
+    return Call(&kernel, values, std::index_sequence_for<Args...>());
+  }
+
+  template <typename F, size_t... Positions>
+  static torch::IValue Call(F* kernel, [[maybe_unused]] const std::vector<torch::IValue>& values, std::index_sequence<Positions...>) {
     std::tuple<decltype(_PD_Unboxed<std::decay_t<Args>>(values, 0))...> owners{
-        _PD_Unboxed<std::decay_t<Args>>(values, position++)...};
+        _PD_Unboxed<std::decay_t<Args>>(values, Positions)...};
     if constexpr (std::is_void_v<Result>) {
-      std::apply(kernel, owners);
+      std::apply(*kernel, owners);
       return {};
     } else {
-      return torch::IValue(std::apply(kernel, owners));
+      return torch::IValue(std::apply(*kernel, owners));
     }
   }
 };

@@ -20,7 +20,9 @@
 #define C10_UNUSED [[maybe_unused]]
 #define C10_NODISCARD [[nodiscard]]
 #define C10_DEPRECATED [[deprecated]]
+#if !BASE_HAS("c10/util/Exception.h", "define C10_DEPRECATED_MESSAGE")
 #define C10_DEPRECATED_MESSAGE(message) [[deprecated(message)]]
+#endif
 
 #define C10_DISABLE_COPY_AND_ASSIGN(name) \
   name(const name&) = delete;             \

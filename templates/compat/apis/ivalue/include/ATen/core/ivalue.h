@@ -38,7 +38,7 @@ class IValue {
     if constexpr (std::is_same_v<T, c10::Device>) {
       *this = make_intrusive<_PD_Held<c10::Device>>(val);
     } else if constexpr (std::is_same_v<T, c10::SymInt>) {
-      *this = val.expect_int();
+      *this = val.guard_int(__FILE__, __LINE__);
     } else if (val.isBoolean()) {
       *this = val.toBool();
     } else {
