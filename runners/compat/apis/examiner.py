@@ -8,7 +8,7 @@ from runners.aten.ops import Op
 from runners.compat.apis import builds
 from runners.compat.apis.code import with_api
 from runners.compat.apis.definition import Api, shipped
-from runners.compat.apis.proofs import Prover
+from runners.compat.apis.proofs import ApiProof, Prover
 from runners.compat.apis.record import ApiRecord
 from runners.compat.apis.verdict import Verdict, judge, judge_base
 from runners.compat.apis.work import ApiWork, reason_for
@@ -31,6 +31,8 @@ class Examiner:
     """This gives Paddle with a tree's headers, and raises if they do not compile together."""
     restyle: Restyle = field(default_factory=Restyle)
     works: dict[ApiFacts, ApiWork] = field(default_factory=dict)
+    _proven: dict[object, ApiProof] = field(default_factory=dict)
+    """When another API leaves the tree, the programs run again, but tests that passed do not."""
 
     def admit(self, subjects: Iterable[ApiFacts]) -> None:
         """Make a work for each of these and for the APIs that they need, and judge the base."""
@@ -175,14 +177,15 @@ class Examiner:
         self._say(works, "writing the tests, and running them")
         prover = Prover(self.workspace, self.base, self.date.year, self.restyle)
         before, toolchain = with_ops, self.workspace.toolchain
-        records = {}
+        records, keys = {}, {}
         for work, api in zip(works, _apis(works), strict=True):
             assert work.before
             after = self.laid(before, [work])
-            proof = prover.written(api, verdicts[api], before, self.restyle.tree(after))
+            keys[work] = with_ops.digest, api, work.only_additions, len(verdicts[api].refused)
+            proof = self._proven.get(keys[work])
             records[work] = ApiRecord(
                 api=api,
-                proof=proof,
+                proof=proof or prover.written(api, verdicts[api], before, self.restyle.tree(after)),
                 before=work.before,
                 after=verdicts[api],
                 changed=tuple(after.changed_since(before)),
@@ -193,11 +196,14 @@ class Examiner:
                 by_agent=bool(work.recipe),
             )
             before = after
-        if not any(self._faults(records[work]) for work in works):
-            tree = self._tree(with_ops, works)
-            drafts = {record.api: record.proof for record in records.values()}
-            proofs = prover.run(drafts, tree, self.overlay(tree))
-            records = {work: replace(r, proof=proofs[r.api]) for work, r in records.items()}
+        new = [w for w in works if keys[w] not in self._proven and not self._faults(records[w])]
+        tree = self._tree(with_ops, works)
+        drafts = {records[work].api: records[work].proof for work in new}
+        proofs = prover.run(drafts, tree, self.overlay(tree))
+        for work in new:
+            records[work] = replace(records[work], proof=proofs[records[work].api])
+            if not self._faults(records[work]):
+                self._proven[keys[work]] = records[work].proof
         failed = [work for work in works if self._faults(records[work])]
         for work in failed or works:
             self._settle(work, records[work])
