@@ -34,13 +34,13 @@ def gtest(
         for each in expected[case.name].shown:
             site = program.sites[each.site]
             if counts[each.site] == 1 and _is_plain(program, case, site):
-                edits += _assertion(site, each.text)
+                edits += _assertion(site, each.text, _helper(program, "Text"))
             else:
                 rest.append(each.text)
         texts = " ".join(
             "exception" if text == THROWS else text.replace("\n", " ") for text in rest
         )
-        ending = f"EXPECT_EQ(Shown(), {_literal(texts)});\n" * bool(rest)
+        ending = f"EXPECT_EQ({_helper(program, 'Shown')}(), {_literal(texts)});\n" * bool(rest)
         edits += _frame(case, f"TEST({suite}, {case.name}) ", ending)
     return _file("compat/paddle/api_test.cc.j2", program, edits, skip, suite, year=year)
 
@@ -48,7 +48,12 @@ def gtest(
 def pcat_test(program: Program, skip: Collection[str], suite: str) -> str:
     edits: list[Edit] = []
     for number, case in enumerate(case for case in program.cases if case.name not in skip):
-        ending = render("compat/pcat/api_result.j2", name=case.name, first=not number)
+        ending = render(
+            "compat/pcat/api_result.j2",
+            name=case.name,
+            first=not number,
+            shown=_helper(program, "Shown"),
+        )
         edits += _frame(case, f"TEST_F({suite}, {case.name}) ", ending)
     return _file("compat/pcat/api_test.cpp.j2", program, edits, skip, suite)
 
@@ -121,13 +126,18 @@ def _is_plain(program: Program, case: Case, site: Site) -> bool:
     return inside and before.count("(") == before.count(")") and not (nested or splits)
 
 
-def _assertion(site: Site, text: str) -> list[Edit]:
+def _helper(program: Program, name: str) -> str:
+    """A program may have something of its own under a helper's name."""
+    return f"::compat::test::{name}" if re.search(rf"\b{name}\b", program.code.bare) else name
+
+
+def _assertion(site: Site, text: str, as_text: str) -> list[Edit]:
     if site.macro == "TRY":
         opening, closing = f"EXPECT_{'ANY' if text == THROWS else 'NO'}_THROW(", ")"
     elif text == THROWS:
-        opening, closing = "EXPECT_ANY_THROW(Text(", "))"
+        opening, closing = f"EXPECT_ANY_THROW({as_text}(", "))"
     else:
-        opening, closing = "EXPECT_EQ(Text(", f"), {_literal(text)})"
+        opening, closing = f"EXPECT_EQ({as_text}(", f"), {_literal(text)})"
     return [
         Edit(site.span.start, site.argument.start, opening),
         Edit(site.argument.end, site.span.end, closing),

@@ -84,6 +84,14 @@ def test_a_case_that_stops_early_does_not_match():
     assert found.detail == "it shows 1 values, and 2 on libtorch"
 
 
+def test_a_programs_own_function_does_not_hide_a_helper_from_its_gtest():
+    (program,) = an_api({"cases/a.cc": "int Text(int);\nCASE(One) { SHOW(Text(1)); }"}).programs
+
+    gtest = tests.gtest(program, {"One": Outcome((Shown(0, "1"),))}, (), "SampleTest", 2031)
+
+    assert 'EXPECT_EQ(::compat::test::Text(Text(1)), "1")' in gtest
+
+
 def test_a_gtest_expects_what_libtorch_showed():
     text = """CASE(One) {
   SHOW(a(1, 2));
