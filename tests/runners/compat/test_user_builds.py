@@ -2,16 +2,18 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 from runners.aten.ops import find_op
+from runners.compat.apis.quick import header_tree
 from runners.compat.author.code import Code
 from runners.compat.emit.headers import with_ops
 from runners.compat.gates.patch import Gates
 from runners.compat.verify import verifier
 from runners.compat.work import Work
-from runners.protocol.paths import TENSOR_HEADER
+from runners.protocol.paths import COMPAT, TENSOR_HEADER
 from tests.support.authoring import written
 from tests.support.develop import develop_tree
 
@@ -68,3 +70,31 @@ def test_the_op_that_only_gxx_accepts_fails_on_nvcc(workspace, wheel):
 
     assert [work.checks["nvcc"] for work in works] == ["passed", "failed"]
     assert works[1].reason.startswith("nvcc: is_same_size.h") and "not_declared" in works[1].reason
+
+
+CUSTOM_OP = """
+#include <ATen/ATen.h>
+#include "paddle/extension.h"
+std::vector<paddle::Tensor> Top(const paddle::Tensor& x) {
+  return {std::get<0>(at::topk(at::gelu(at::Tensor(x)), 2))._PD_GetInner()};
+}
+PD_BUILD_OP(top).Inputs({"X"}).Outputs({"Out"}).SetKernelFn(PD_KERNEL(Top));
+"""
+LOAD = """
+import paddle
+from paddle.utils.cpp_extension import load
+flags = ["-O0", "-w"]
+ops = load("top", ["top.cc"], flags, extra_include_paths=[{include!r}], build_directory=".")
+print([round(value, 3) for value in ops.top(paddle.to_tensor([1.0, -1.0, 2.0])).tolist()])
+"""
+
+
+@pytest.mark.long
+def test_paddles_own_extension_builder_takes_the_whole_tree(machine, wheel, tmp_path):
+    include = header_tree(machine, wheel).write(COMPAT, tmp_path / "include")
+    (tmp_path / "top.cc").write_text(CUSTOM_OP)
+    command = [sys.executable, "-c", LOAD.format(include=str(include))]
+
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.stdout.endswith("[1.954, 0.841]\n"), done.stdout[-3000:] + done.stderr[-3000:]
