@@ -42,6 +42,7 @@ SELDOM_INCLUDED = (
 )
 """A change to such a file spoils no other file's object, unless an `#include` names it."""
 MOST_ABSENT_HEADERS = 5
+MODULE_NAME = "TORCH_EXTENSION_NAME"
 _QUIET = ("-w", "-pipe", "-fmax-errors=40", "-fdiagnostics-plain-output")
 _FOR_THE_HEADER = re.compile(
     r"-(?:std=|O|f|m|pthread|[DU](?:NDEBUG|_|Py_|AT_|C10_|PYBIND11_|TORCH_(?!EXTENSION_NAME)))[\w=+.-]*"
@@ -181,8 +182,8 @@ class Compiler:
 
     def _compile(self, unit: Unit, header: Path | None, folder: Path) -> None:
         def attempt(header: Path | None, *more: str) -> Ran:
-            words = ["g++", *unit.flags, *self.target.includes, *_QUIET, *more]
-            words += ["-include", str(header)] if header else []
+            flags = _with_header(unit.flags, header, folder) if header else unit.flags
+            words = ["g++", *flags, *self.target.includes, *_QUIET, *more]
             words += ["-c", str(unit.source), "-o", str(OUT / "object.o")]
             return self.run(words, folder, unit.folder, *([header.parent] if header else []))
 
@@ -204,6 +205,15 @@ class Compiler:
             (folder / "absent" / name).touch()
             outputs.append(attempt(header, "-fsyntax-only", f"-I{OUT}/absent").output)
         (folder / "errors").write_text("\n".join(outputs), encoding="utf-8")
+
+
+def _with_header(flags: Sequence[str], header: Path, folder: Path) -> list[str]:
+    """Paddle's headers test `MODULE_NAME`, so g++ takes the precompiled one only before it."""
+    naming = [flag for flag in flags if flag.startswith(f"-D{MODULE_NAME}=")]
+    lines = (f"#undef {MODULE_NAME}\n#define {flag[2:].replace('=', ' ', 1)}\n" for flag in naming)
+    (folder / "name.h").write_text("".join(lines), encoding="utf-8")
+    others = [flag for flag in flags if flag not in naming]
+    return [*others, "-include", str(header), "-include", str(OUT / "name.h")]
 
 
 def usual_jobs() -> int:

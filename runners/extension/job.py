@@ -67,8 +67,7 @@ class _Work:
         self.progress("Writing the headers")
         base = wheel_tree()
         tree = header_tree(self.machine, base, [*usage.ops, *(api.name for api in all_apis())])
-        compiler = self._compiler(paddle_target(tree, self.cache))
-        on_paddle = build(modules, compiler, usage)
+        on_paddle = build(modules, self._compiler(paddle_target(tree, self.cache)), usage)
         places = usage.places(() if on_torch.errors else on_torch.objects)
         errors = [error for each in on_paddle.errors.values() for error in each]
         result = ExtensionResult(
@@ -87,7 +86,7 @@ class _Work:
         required = install(plan.setup.requires, self.cache, self.progress)
         for_tests = install(plan.setup.test_requires, self.cache, self.progress)
         python = Python(self.cache, (*required.folders, *for_tests.folders))
-        helpers = derivatives_library(tree, compiler) if on_paddle.libraries else []
+        helpers = [self._derivatives(base)] if on_paddle.libraries else []
         paddle = assemble("paddle", plan, on_paddle, python, self.scratch / "paddle", helpers)
         if on_paddle.libraries:
             torch = assemble("torch", plan, on_torch, python, self.scratch / "torch", [])
@@ -107,6 +106,11 @@ class _Work:
         if done.for_cuda or len(modules) < len(planned):
             return self._on_torch([module.without(done.for_cuda) for module in modules])
         return modules, usage, done
+
+    def _derivatives(self, base: Tree) -> Path:
+        """It is built without the project's ops, so that all projects share it."""
+        tree = header_tree(self.machine, base, [api.name for api in all_apis()])
+        return derivatives_library(paddle_target(tree, self.cache), self.cache, self.progress)
 
     def _compiler(self, target: Target) -> Compiler:
         jobs = self.machine.build_jobs or usual_jobs()
