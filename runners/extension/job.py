@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from runners.compat.public import Toolchain, header_tree, in_order, wheel_tree
+from runners.compat.public import Toolchain, Tree, header_tree, in_order, wheel_tree
 from runners.extension.build import Build, build
 from runners.extension.compiler import Compiler, usual_jobs
 from runners.extension.derivatives import derivatives_library

@@ -65,7 +65,7 @@ class Suite:
         for commands in [[command]] if command else _ways_to_test(package.plan.project):
             absent: list[str] = []
             for _ in range(3):
-                run, folder = self._run(package, commands, absent, None)
+                run, folder = self._run(package, commands, absent, {})
                 messages = (result.message for result in run.having("uncollected", "failed"))
                 lacking = {match[1] for text in messages if (match := _ABSENT.match(text))}
                 if not (lacking - {*absent, *package.names} and run.having("uncollected")):
@@ -79,27 +79,27 @@ class Suite:
     def on_paddle(self, package: Package, on_torch: Run) -> Run:
         if not on_torch.having("passed"):
             return Run(commands=on_torch.commands)
-        others = [name for name, each in on_torch.results.items() if each.outcome != "passed"]
-        return self._run(package, on_torch.commands, on_torch.absent, others)[0]
+        passed = {name: each.outcome == "passed" for name, each in on_torch.results.items()}
+        return self._run(package, on_torch.commands, on_torch.absent, passed)[0]
 
     def _run(
-        self, package: Package, commands: list[str], absent: list[str], others: list[str] | None
+        self, package: Package, commands: list[str], absent: list[str], passed: Mapping[str, bool]
     ) -> tuple[Run, Path]:
         def fill(folder: Path) -> None:
-            where = "torch, and recording their calls" if others is None else "Paddle"
+            where = "Paddle" if passed else "torch, and recording their calls"
             self.progress(f"Running the tests on {where}")
             run = Run(commands=commands, absent=absent)
             with tempfile.TemporaryDirectory(prefix="opferry-") as scratch:
                 given = Path(scratch, "given")
                 given.mkdir()
-                (given / "left_out.json").write_text(json.dumps(others or []))
+                (given / "passed.json").write_text(json.dumps(passed))
                 end = time.monotonic() + SUITE_SECONDS
                 for command in commands:
-                    if command not in (others or ()):
+                    if passed.get(command, True):
                         _run_command(package, command, run, Path(scratch), folder, end)
             (folder / "run.json").write_text(run.model_dump_json(), encoding="utf-8")
 
-        key = digest(package.key, json.dumps([commands, absent, others]))
+        key = digest(package.key, json.dumps([commands, absent, passed]))
         folder = package.python.cache.folder("extension-tests", key, fill)
         return Run.model_validate_json((folder / "run.json").read_bytes()), folder
 

@@ -4,7 +4,8 @@ import faulthandler
 import json
 import os
 import traceback
-from collections.abc import Generator
+from collections import defaultdict
+from collections.abc import Generator, Iterable
 from typing import Any
 
 import pytest
@@ -16,18 +17,37 @@ INTO_CPP = "call_extension"
 """A function of this name is in the traceback of every error from the project's C++."""
 
 
+_names_on_torch: dict[str, str] = {}
+
+
 def _write(test: str, outcome: str, **more: object) -> None:
+    test = _names_on_torch.get(test, test)
     with (OUT / "results").open("a") as file:
         file.write(json.dumps({"test": test, "outcome": outcome, **more}) + "\n")
 
 
+def _by_function(tests: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for test in tests:
+        found[test.partition("[")[0]].append(test)
+    return found
+
+
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[Any]) -> None:
     """Leave out what ran before a crash and, on Paddle, what did not pass on torch."""
-    results, others = OUT / "results", GIVEN / "left_out.json"
+    results, passed = OUT / "results", json.loads((GIVEN / "passed.json").read_text())
+    # A dtype or a device has another name here, so parameters are matched by their order.
+    theirs = _by_function(passed)
+    for function, ours in _by_function(item.nodeid for item in items).items():
+        if len(ours) == len(theirs[function]) and set(ours) != set(theirs[function]):
+            _names_on_torch.update(zip(ours, theirs[function], strict=True))
     lines = results.read_text().splitlines() if results.exists() else []
     done = {json.loads(line)["test"] for line in lines}
-    left_out = done | set(json.loads(others.read_text()))
-    items[:] = [item for item in items if item.nodeid not in left_out]
+    left_out = done | {test for test, has in passed.items() if not has}
+    items[:] = [
+        item for item in items if _names_on_torch.get(item.nodeid, item.nodeid) not in left_out
+    ]
 
 
 def pytest_collectreport(report: Any) -> None:

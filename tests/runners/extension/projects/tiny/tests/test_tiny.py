@@ -9,8 +9,9 @@ def test_scale_has_a_gradient():
     assert x.grad.tolist() == [3, 3, 3]
 
 
-def test_scale_takes_a_strided_tensor():
-    assert ops.scale(torch.tensor([1.0, 2.0, 3.0])[::2]).tolist() == [2, 6]
+@pytest.mark.parametrize("device", [torch.device("cpu")])
+def test_scale_takes_a_strided_tensor(device):
+    assert ops.scale(torch.tensor([1.0, 2.0, 3.0], device=device)[::2]).tolist() == [2, 6]
 
 
 def test_scale_refuses_a_matrix():
