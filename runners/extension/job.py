@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from runners.compat.public import Toolchain, Tree, header_tree, in_order, wheel_tree
+from runners.compat.public import Toolchain, Tree, in_order, wheel_tree
 from runners.extension.build import Build, build
 from runners.extension.compiler import Compiler, usual_jobs
 from runners.extension.derivatives import derivatives_library
 from runners.extension.diagnostics import merged
+from runners.extension.headers import with_all_apis, with_only
 from runners.extension.jail import Python
 from runners.extension.output import check_output, write_output
 from runners.extension.package import Package, assemble
@@ -26,7 +27,6 @@ from runners.host.cache import Cache
 from runners.host.kind import JobContext
 from runners.host.machine import Machine
 from runners.host.sandbox import require_sandbox
-from runners.protocol.apis import all_apis
 from runners.protocol.extension import MOST_LISTED, ExtensionJob, ExtensionResult, Files, Need
 
 
@@ -66,7 +66,7 @@ class _Work:
 
         self.progress("Writing the headers")
         base = wheel_tree()
-        tree = header_tree(self.machine, base, [*usage.ops, *(api.name for api in all_apis())])
+        tree = with_all_apis(self.machine, base, usage.ops)
         on_paddle = build(modules, self._compiler(paddle_target(tree, self.cache)), usage)
         places = usage.places(() if on_torch.errors else on_torch.objects)
         errors = [error for each in on_paddle.errors.values() for error in each]
@@ -94,7 +94,7 @@ class _Work:
         result = judged(_noting_absent(result, required, for_tests))
         if out:
             self.progress("Writing the package")
-            needed = header_tree(self.machine, base, places)
+            needed = with_only(self.machine, base, places)
             write_output(out, (paddle.site, *required.folders), base, tree, needed)
         return result
 
@@ -109,7 +109,7 @@ class _Work:
 
     def _derivatives(self, base: Tree) -> Path:
         """It is built without the project's ops, so that all projects share it."""
-        tree = header_tree(self.machine, base, [api.name for api in all_apis()])
+        tree = with_all_apis(self.machine, base)
         return derivatives_library(paddle_target(tree, self.cache), self.cache, self.progress)
 
     def _compiler(self, target: Target) -> Compiler:
