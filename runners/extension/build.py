@@ -17,6 +17,7 @@ from templates import ROOT
 
 NOT_BUILT = ROOT / "extension/not_built.cc"
 _FRAMEWORK_SYMBOL = re.compile(r"(?:at|c10|torch|caffe2|compat|paddle|phi|common|egr|pybind11)::")
+_CUDA_SYMBOL = re.compile(r"cu(?:da|blas|dnn|sparse|rand)?[A-Z]")
 
 
 @dataclass
@@ -72,7 +73,12 @@ def _link(
         output = attempt(folder)
         names = _demangled([symbol for _, symbol in unresolved(output)])
         theirs = (symbol for symbol, name in names.items() if not _of_framework(name))
-        on_device = [s for s in theirs if usage.in_any(module.device_sources, _word(names[s]))]
+        on_device = [
+            symbol
+            for symbol in theirs
+            if _CUDA_SYMBOL.match(symbol)
+            or usage.in_any(module.device_sources, _word(names[symbol]))
+        ]
         if on_device:
             aliases = (f"-Wl,--defsym,{symbol}=opferry_not_built" for symbol in on_device)
             output = attempt(folder, NOT_BUILT, *aliases)

@@ -24,6 +24,7 @@ def _metadata() -> dict[str, Any]:
 
 
 def _configure(name: str, version: str) -> None:
+    shutil.rmtree(BUILD, ignore_errors=True)
     (API / "query").mkdir(parents=True)
     (API / "query/codemodel-v2").touch()
     specs = filter(None, map(importlib.util.find_spec, ("torch", "pybind11")))
@@ -36,6 +37,8 @@ def _configure(name: str, version: str) -> None:
         "SKBUILD_PROJECT_VERSION": version,
         **{f"{python}_EXECUTABLE": sys.executable for python in ("Python", "Python3", "PYTHON")},
     }
+    if "--with-cuda" not in sys.argv:
+        variables["CMAKE_CUDA_COMPILER"] = "NOTFOUND"
     options = (f"-D{key}={value}" for key, value in variables.items())
     if subprocess.run(["cmake", "-S", ".", "-B", str(BUILD), *options]).returncode:
         sys.exit(1)
@@ -56,17 +59,19 @@ def _module(target: Any, targets: dict[str, Any]) -> dict[str, Any]:
     for _, group in groups:
         fragments = group.get("compileCommandFragments", ()) if group["language"] == "CXX" else ()
         flags += (flag for each in fragments for flag in shlex.split(each["fragment"]))
+    sources = [
+        str(Path(part["sources"][index]["path"]).resolve())
+        for part, group in groups
+        for index in group["sourceIndexes"]
+    ]
     links = (each["fragment"] for each in target.get("link", {}).get("commandFragments", ()))
     return {
         "name": ".".join((*file.parent.parts, file.name.partition(".")[0])),
         "file": str(file),
         "in_place": str(file.resolve()),
         "folder": str(Path.cwd()),
-        "sources": [
-            str(Path(part["sources"][index]["path"]).resolve())
-            for part, group in groups
-            for index in group["sourceIndexes"]
-        ],
+        "sources": [path for path in sources if not path.endswith(".cu")],
+        "device_sources": [path for path in sources if path.endswith(".cu")],
         "include_dirs": [each["path"] for _, group in groups for each in group.get("includes", ())],
         "flags": list(dict.fromkeys(flags)),
         "link_flags": [word for word in links if word.startswith(("-l", "/usr/lib"))],
