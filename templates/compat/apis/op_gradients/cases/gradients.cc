@@ -68,6 +68,35 @@ CASE(Indexing) {
   SHOW(GRADIENTS(at::stack({y, y.flip(0)}, -1).repeat({2, 1})));
 }
 
+CASE(MoreArithmetic) {
+  SHOW(GRADIENTS(at::rsub(x, y, 2).square().add(y.reciprocal()).add(y.rsqrt())));
+  SHOW(GRADIENTS(x.addcmul(x, y, 2).addcdiv(x, y, 3)));
+  SHOW(GRADIENTS(x.lerp(y, 0.25).lerp(y, x)));
+  SHOW(GRADIENTS(x.atan2(y)));
+  SHOW(GRADIENTS(at::where(x.gt(0), x, y).add(at::minimum(x, y))));
+}
+
+CASE(MoreFunctions) {
+  SHOW(GRADIENTS(x.tan().add(x.asin(), 2).add(x.acos()).add(x.atan()).add(x.sinh()).add(x.cosh(), 3)));
+  SHOW(GRADIENTS(x.expm1().add(x.log1p()).add(x.erf()).add(y.log2()).add(y.log10())));
+  SHOW(GRADIENTS(at::silu(x).add(at::leaky_relu(x, 0.25)).add(at::elu(x, 2, 3, 0.5)).add(at::softplus(x, 2, 1))));
+}
+
+CASE(MoreReductions) {
+  SHOW(GRADIENTS(x.var(1, /*unbiased=*/false).add(y.std())));
+  SHOW(GRADIENTS(x.log_softmax(1).add(x.logsumexp(0)).add(x.amin(1, true))));
+  SHOW(GRADIENTS(x.norm(2, 1).add(y.norm(1)).add(x.norm())));
+  SHOW(GRADIENTS(std::get<0>(y.sort()).add(std::get<0>(x.topk(1, 0)))));
+}
+
+CASE(MoreProductsAndIndexing) {
+  SHOW(GRADIENTS(at::addmm(y, x.transpose(0, 1), x, 2, 3).add(y.outer(y.exp()))));
+  SHOW(GRADIENTS(at::linear(y, x, y.narrow(0, 0, 2))));
+  SHOW(GRADIENTS(x.index_add(0, Of({1}, at::kLong), y.unsqueeze(0), 2)));
+  SHOW(GRADIENTS(at::constant_pad_nd(x, {1, -1}).add(x.split(2, 1)[1])));
+  SHOW(GRADIENTS(x.clone().index_put_({Of({1}, at::kLong)}, y).index({"...", at::indexing::Slice(0, 3, 2)})));
+}
+
 CASE(WritesInPlace) {
   SHOW(GRADIENTS(x.clone().mul_(y).add_(x)));
   SHOW(GRADIENTS(x.clone().transpose_(0, 1).unsqueeze_(0)));

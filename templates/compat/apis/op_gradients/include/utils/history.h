@@ -51,15 +51,18 @@ inline bool _PD_Records(const T&... tensors) {
 // An argument or a result of an op. A list has several items, and None has none.
 struct _PD_Value {
   template <typename T>
-  _PD_Value(const T& value) { Add(value); }  // NOLINT
+  _PD_Value(const T& value) {  // NOLINT
+    Add(value);
+  }
 
   template <typename T>
   void Add(const T& value) {
+    constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, at::Scalar>;
     if constexpr (std::is_same_v<T, at::Tensor>) {
       tensors.push_back(value);
     } else if constexpr (std::is_same_v<T, std::optional<at::Tensor>>) {
       tensors.push_back(value.value_or(at::Tensor()));
-    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, at::Scalar>) {
+    } else if constexpr (is_number) {
       numbers.emplace_back(value);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       text = value;
