@@ -1,3 +1,5 @@
+// Its `int_` and `float_` must not hide the classes that the casters use.
+#include <pybind11/operators.h>
 #include <torch/extension.h>
 
 struct Square : torch::autograd::Function<Square> {

@@ -92,9 +92,9 @@ struct type_caster<at::Scalar> {
   bool load(handle, bool) { return false; }
 
   static handle cast(const at::Scalar& number, return_value_policy, handle) {
-    if (number.isBoolean()) return bool_(number.toBool()).release();
-    if (number.isIntegral(/*includeBool=*/false)) return int_(number.toLong()).release();
-    return float_(number.toDouble()).release();
+    if (number.isBoolean()) return pybind11::bool_(number.toBool()).release();
+    if (number.isIntegral(/*includeBool=*/false)) return pybind11::int_(number.toLong()).release();
+    return pybind11::float_(number.toDouble()).release();
   }
 };
 
