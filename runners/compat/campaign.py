@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from runners.aten.ops import Op
 from runners.compat.abilities import lost_abilities
 from runners.compat.apis.examiner import Examiner
+from runners.compat.apis.histories import with_histories
 from runners.compat.apis.work import ApiWork
 from runners.compat.author.code import Code
 from runners.compat.author.proposals import Proposal, propose
@@ -144,7 +145,8 @@ class Campaign:
             ),
         )
         if key not in self._with_ops:
-            self._with_ops[key] = with_ops(tree, codes, self.date.year, sound)
+            written = with_ops(tree, codes, self.date.year, sound)
+            self._with_ops[key] = with_histories(written, tree)
         return self._with_ops[key]
 
     def tree_with_needs(self, works: Sequence[AnyWork]) -> Tree:

@@ -10,6 +10,7 @@ from runners.aten.ops import Op
 from runners.compat.apis.choices import CHOICES, chosen, chosen_ops
 from runners.compat.apis.code import with_api
 from runners.compat.apis.definition import Api, named_op, shipped
+from runners.compat.apis.histories import with_histories
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import SHIPPED
 from runners.compat.emit.headers import with_ops
@@ -37,7 +38,7 @@ def header_tree(
     wanted = _in_order(every_name() if names is None else names, machine)
     year = datetime.date.today().year
     ops = sorted((each for each in wanted if isinstance(each, Op)), key=lambda op: op.name)
-    tree = _with_ops(machine, base, ops, year)
+    tree = with_histories(_with_ops(machine, base, ops, year), base)
     for api in (each for each in wanted if isinstance(each, Api) and with_apis):
         tree = with_api(tree, api, year)
     return tree

@@ -1,6 +1,7 @@
 import pytest
 
 from runners.compat.apis.histories import HISTORY, with_histories
+from runners.compat.apis.quick import header_tree
 from runners.compat.tree import Tree
 from runners.protocol.paths import COMPAT
 
@@ -67,3 +68,11 @@ def test_it_is_written_once_and_only_in_a_tree_with_its_header():
     assert with_histories(once, Tree({})).files == once.files
     without = Tree({OP: tree.files[OP]})
     assert with_histories(without, Tree({})).files == without.files
+
+
+def test_an_op_that_comes_after_autograd_has_merged_records_its_calls(machine, wheel):
+    merged = wheel.with_texts({f"{COMPAT}/{HISTORY}": "#pragma once\n"})
+
+    tree = header_tree(machine, merged, ["at::sin"])
+
+    assert '_PD_Recorder("sin"' in tree.text(f"{COMPAT}/ATen/ops/sin.h")
