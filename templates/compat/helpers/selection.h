@@ -78,9 +78,7 @@ class _PD_Selection {
     const auto given = input(_PD_Reshaped(whole, shape));
     // This is the tensor's own memory, unless it had to be packed or widened.
     auto all = input(blocks());
-    // The scatter kernel counts its rows in int.
-    if (!accumulate && outer_ == 1 && span_ <= INT32_MAX &&
-        _PD_HasKernel("scatter", all)) {
+    if (!accumulate && outer_ == 1 && _PD_HasKernel("scatter", all)) {
       auto rows = _PD_Reshaped(all, {span_, inner_});
       api::scatter_(rows, positions(), _PD_Reshaped(given, {count_, inner_}));
     } else {

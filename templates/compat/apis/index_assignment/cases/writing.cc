@@ -36,6 +36,11 @@ CASE(ThroughTensors) {
   SHOW(Seq({2}).index_put_({i}, 1));
 }
 
+CASE(ValuesMayNotBeTheTarget) {
+  auto x = Seq({3});
+  TRY(x.index_put_({Of({2, 0, 1}, at::kLong)}, x));
+}
+
 CASE(Bools) {
   SHOW(Seq({2}).index_put_({true}, Of({7, 8}, at::kInt)));
   SHOW(Seq({2}).index_put_({false}, Seq({5})));

@@ -69,6 +69,7 @@ CASE(Kinds) {
   SHOW(x.is_cuda() || x.is_xpu() || x.is_hip() || x.is_mps() || x.is_xla() || x.is_meta() || x.is_privateuseone());
   SHOW(x.is_sparse() || x.is_sparse_csr() || x.is_mkldnn() || x.is_nested() || x.is_quantized());
   SHOW(x.layout() == at::kStrided);
+  SHOW(x.options().has_layout());
   SHOW(x.nbytes());
   SHOW(x.toString());
 }

@@ -2,6 +2,7 @@
 
 #include <ATen/TensorIndexing.h>
 #include <ATen/core/Tensor.h>
+#include <utils/op_check_no_overlap.h>
 #include <utils/op_empty.h>
 #include <utils/python_index.h>
 
@@ -18,6 +19,7 @@ inline Tensor& Tensor::index_put_(ArrayRef<at::indexing::TensorIndex> indices, T
   if (index.picks().empty() || (indices.size() == 1 && indices[0].is_boolean())) {
     index.view().copy_(values);
   } else {
+    if (values.numel() > 1) compat::_PD_CheckNoOverlap(index.view(), {values});
     index.view().index_put_(index.picks(), values);
   }
   return *this;

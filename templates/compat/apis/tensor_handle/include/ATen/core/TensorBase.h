@@ -44,6 +44,10 @@ class TensorBase {
     return c10::Device(tensor_.place());
   }
 
+  c10::TensorOptions options() const {
+    return c10::TensorOptions().dtype(dtype()).device(device()).layout(layout());
+  }
+
   bool is_cpu() const { return defined() && phi::is_cpu_place(tensor_.place()); }
   bool is_cuda() const { return defined() && phi::is_gpu_place(tensor_.place()); }
   bool is_xpu() const { return defined() && device().is_xpu(); }
