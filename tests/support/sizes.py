@@ -24,7 +24,7 @@ def sizes(out, report):
     }
     headers = Tree.from_folder(out, "include").files.items()
     tree = Tree({COMPAT + path.removeprefix("include"): data for path, data in headers})
-    changed = {op["name"]: op for op in report["ops"] if op["change"]}
+    changed = {op["name"]: op for op in report["ops"] if op["change"] and op["kind"] == "op"}
 
     def own(api):
         paths = OpPaths.of(api)
