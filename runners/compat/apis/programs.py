@@ -86,8 +86,10 @@ class Program:
 
     @property
     def gives_tests(self) -> bool:
-        """Neither upstream builds a test with Python's headers, or with options of its own."""
-        return self.folder in ("cases", "programs") and not (self.flags or self.needs_python)
+        """A test is built with the usual options and headers, and without those of Python."""
+        return self.folder in ("cases", "programs") and not (
+            self.flags or self.cold or self.needs_python
+        )
 
     @property
     def needs_python(self) -> bool:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from runners.compat.apis import tests
 from runners.compat.apis.build import libtorch_for
@@ -107,7 +107,6 @@ class Prover:
     ) -> dict[str, Result]:
         programs, utilities = [each.program for each in batch], self.utilities
         alone = not programs[0].batched
-        paddle = replace(paddle, header=None) if programs[0].cold else paddle
         torch = libtorch_for(self.workspace.toolchain.torch, programs)
         # Each side has its own copy of the shared header, so they cannot be in one program.
         ours = Harness(self.workspace, paddle, Tree({}), measured, utilities.paddle, alone)

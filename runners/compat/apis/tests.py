@@ -18,7 +18,7 @@ from runners.protocol.paths import API_TEST_UTILS, PCAT_API_TEST_UTILS
 from templates import render
 
 _HELPERS = ("Of", "Says", "Seq", "Shown", "Text")
-_UNUSUAL = re.compile(r"\busing namespace\b|\b(?:long|short)\b")
+_UNUSUAL = re.compile(r"\busing namespace\b|\b(?:long|short)\b|\bD?CHECK\(")
 """cpplint objects to these, but a test must spell a call as libtorch's users do."""
 
 
