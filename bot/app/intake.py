@@ -49,7 +49,9 @@ class Intake:
                 why = "Its repository is not in the setting repositories."
                 log.warning("label ignored", issue=str(heard.issue), reason=why)
                 return []
-            case Revise() if not any(k.follows_pushes(self._settings) for k in KINDS.values()):
+            case Revise() if not any(
+                k.follows_pushes(self._settings, heard.issue) for k in KINDS.values()
+            ):
                 return []
             case Command() if heard.name not in COMMANDS:
                 return []  # another bot's

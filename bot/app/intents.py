@@ -53,7 +53,8 @@ async def act_on(key: str, stored: dict[str, Any]) -> None:
                 await reconcile(key, intent)
             case Revise():
                 for kind in KINDS.values():
-                    await kind.on_push(key, intent.issue)
+                    if kind.follows_pushes(current().settings, intent.issue):
+                        await kind.on_push(key, intent.issue)
     except Problem as problem:
         log.error("delivery dropped", delivery=key, issue=str(intent.issue), reason=str(problem))
 

@@ -20,6 +20,7 @@ COMMANDS = (
     "check-api",
     "extension",
     "port",
+    "check-port",
     "opdoc",
     "sweep",
     "triage",

@@ -150,11 +150,10 @@ class Clone:
         """Return the paths of the commit's plain files, without its links."""
         return [path for mode, _, _, path in self._listed(tree, ()) if mode.startswith("100")]
 
-    def with_files(self, base: str, files: Mapping[str, str], replaced: str | None) -> str:
-        """Return the tree of `base` with these files, and no others in the folder `replaced`."""
+    def with_files(self, base: str, files: Mapping[str, str], removed: Sequence[str]) -> str:
+        """Return the tree of `base` with these files, and without those in `removed`."""
         self.git("read-tree", base)
-        old = self.git("ls-files", "-z", "--", replaced).split("\0") if replaced else []
-        entries = [f"0 {'0' * len(base)}\t{path}" for path in old if path]
+        entries = [f"0 {'0' * len(base)}\t{path}" for path in removed]
         for path, text in files.items():
             entries.append(f"100644 {self.git('hash-object', '-w', '--stdin', stdin=text)}\t{path}")
         self.git("update-index", "-z", "--index-info", stdin="\0".join([*entries, ""]))

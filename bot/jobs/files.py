@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from pydantic import Field
 
@@ -43,8 +43,8 @@ class Files(Record):
     base: str
     text: PullText
     files: dict[str, str]
-    replaced: str | None = None
-    """Everything in this folder makes way for the files."""
+    removed: Callable[[Clone, str], Sequence[str]] = Field(default=lambda clone, base: ())
+    """This lists the paths of the base that make way for the files, or raises a `Problem`."""
     draft: bool = False
     expected: dict[str, str | None] = Field(default_factory=dict)
     """The base must still have files with these SHA-256 digests, and none where it is `None`."""
@@ -80,7 +80,7 @@ async def _propose(job: Job, files: Files) -> str | None:
     upstream = current().upstream_at(files.repository, files.base)
 
     def tree(clone: Clone, base: str) -> str:
-        written = clone.with_files(base, files.files, files.replaced)
+        written = clone.with_files(base, files.files, files.removed(clone, base))
         if not clone.changes(base, written):
             raise Unchanged(f"{upstream.base} of {upstream.repository} already has exactly this.")
         _require_expected(clone, base, files.expected)

@@ -35,8 +35,8 @@ class Kind:
         """Return the facts for the kind's section of the status page, if it has one."""
         return {}
 
-    def follows_pushes(self, settings: Settings) -> bool:
-        """Say whether `on_push` is to be called."""
+    def follows_pushes(self, settings: Settings, pull: Issue) -> bool:
+        """Say whether `on_push` is to be called for this pull request."""
         return False
 
     async def on_poll(self) -> None:

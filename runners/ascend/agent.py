@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from runners.ascend.checks.judge import Judge, Verdict
+from runners.ascend.checks.judge import Judge
+from runners.ascend.checks.stages import Verdict
 from runners.ascend.emit import package
 from runners.ascend.source.tree import wheel_include
 from runners.cpp.code import Code

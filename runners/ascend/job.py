@@ -11,13 +11,16 @@ from pathlib import Path
 from runners.ascend.agent import let_agent_try, with_edits
 from runners.ascend.checks import board
 from runners.ascend.checks.inventory import kernels_in
-from runners.ascend.checks.judge import MOST_FINDINGS, Judge, Verdict, downgrade_of
+from runners.ascend.checks.judge import Judge, downgrade_of
+from runners.ascend.checks.stages import MOST_FINDINGS, Verdict
 from runners.ascend.checks.toolchain import Toolchain
 from runners.ascend.emit import package
 from runners.ascend.emit.documents import documents, question
 from runners.ascend.emit.folder import write_port
 from runners.ascend.emit.layout import Layout
-from runners.ascend.rules import rules_for
+from runners.ascend.recheck import recheck
+from runners.ascend.rules import Rules, rules_for
+from runners.ascend.source.public import behind
 from runners.ascend.source.trace import Trace, trace
 from runners.ascend.source.tree import Tree
 from runners.ascend.translate.translation import Translation, translate
@@ -35,12 +38,21 @@ def run_port(
     job: PortJob, machine: Machine, progress: Callable[[str], None], out: Path | None = None
 ) -> PortResult:
     """Port the job's ops. With `out`, the files go there and not into the result."""
+    rules = rules_for(machine.cann_version or cann_version())
+    toolchain = Toolchain(Cache(machine.cache_dir))
+    if job.brings_code:
+        require_sandbox("A pull request's code" if job.folder else "A coding agent's code")
+    if job.folder:
+        report = recheck(
+            job.ops[0], job.folder.files, toolchain, rules, progress, on_npu=job.on_npu
+        )
+        versions = _versions(toolchain, rules)
+        return PortResult(
+            job_id=job.id, ops=(report,), commit=job.folder.commit, environment=versions
+        )
     if not machine.pytorch_root:
         raise MachineError("A port needs PyTorch's source: set PYTORCH_ROOT, or give --pytorch.")
-    if job.brings_code:
-        require_sandbox("A coding agent's code")
-    tree = Tree(machine.pytorch_root, rules_for(machine.cann_version or cann_version()))
-    porter = Porter(job, machine, tree, Toolchain(Cache(machine.cache_dir)), progress)
+    porter = Porter(job, machine, Tree(machine.pytorch_root, rules), toolchain, progress)
 
     def port(op: str) -> PortReport:
         try:
@@ -54,7 +66,7 @@ def run_port(
         progress(f"{op}: {report.status}")
         if not (out and report.files):
             return report
-        folder = write_port(out / PORTS / report.name, Layout(report.name), report.files)
+        folder = write_port(out / PORTS / report.name, report.files)
         return report.model_copy(update={"files": {}, "folder": f"{PORTS}/{folder.name}"})
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -77,12 +89,7 @@ class Porter:
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        return {
-            "PyTorch source": self.tree.version,
-            "torch": self.toolchain.torch,
-            "clang": self.toolchain.version,
-            "rules": f"CANN {self.tree.rules.release}",
-        }
+        return {"PyTorch source": self.tree.version} | _versions(self.toolchain, self.tree.rules)
 
     def port(self, op: str) -> PortReport:
         operators = self.tree.operators
@@ -93,8 +100,11 @@ class Porter:
             return PortReport(name=op, blockers=(unknown,), suggestions=nearest)
         self.progress(f"{op}: tracing and checking")
         found = trace(self.tree, operator)
+        found = behind(self.tree, found) or found
+        operator = found.operator
         report = PortReport(
             name=op,
+            implemented_by=None if operator.name == op else operator.name,
             sources=tuple(found.sources),
             correction=found.correction(self.job.source) if self.job.source else None,
             blockers=tuple(found.blockers),
@@ -104,7 +114,7 @@ class Porter:
         if not found.blockers:
             translation = translate(self.tree, found)
             report = self._checked(report, found, translation)
-        if Layout(op).test in report.files:
+        if Layout(operator.name).test in report.files:
             page = _api_page(report, operator.entries)
             report = report.model_copy(update={"files": report.files | {"API.md": page}})
         pages = documents(report, found, translation, self.tree.rules, self.environment)
@@ -127,6 +137,7 @@ class Porter:
                 "repairs": (*translation.repairs, *verdict.repairs),
                 "downgrades": tuple(downgrades),
                 "emulation": verdict.emulation,
+                "package_tests": verdict.package_tests,
                 "notes": tuple(verdict.notes),
                 "edits": edits,
                 "author": report.author if not edits else self._agent,
@@ -135,16 +146,10 @@ class Porter:
         if report.pending:
             return report  # no downgraded code leaves the runner before it is approved
         files = verdict.files | self._build_files(judge, board.LEVELS[0])
-        wanted = verdict.passed and self.job.on_npu and board.has_bisheng()
-        if wanted and (error := board.setup_error()):
-            report = report.model_copy(update={"notes": (*report.notes, error)})
-        elif wanted:
-            self.progress(f"{report.name}: building with bisheng")
-            result, evidence = board.on_board(judge.layout, files)
-            files |= self._build_files(judge, result.optimisation or board.LEVELS[0])
-            report = report.model_copy(
-                update={"board": result, "evidence": report.evidence | evidence}
-            )
+        if verdict.passed and self.job.on_npu:
+            report = board.with_board(report, judge.layout, files, self.progress)
+        if report.board and report.board.optimisation:
+            files |= self._build_files(judge, report.board.optimisation)
         return report.model_copy(update={"files": files})
 
     def _verdict(
@@ -176,7 +181,18 @@ class Porter:
         return package.build_files(self.tree, judge.layout, self.toolchain.torch, level)
 
 
+def _versions(toolchain: Toolchain, rules: Rules) -> dict[str, str]:
+    return {
+        "torch": toolchain.torch,
+        "clang": toolchain.version,
+        "rules": f"CANN {rules.release}",
+        "SDK headers": "installed" if toolchain.sdk else "opferry's own",
+    }
+
+
 def _api_page(report: PortReport, entries: list[str]) -> str:
     own = {name: text for name, text in report.files.items() if not name.endswith("_compat.h")}
     dtypes = report.emulation.dtypes if report.emulation else ()
-    return port_page(own, entries, dtypes, f"{Layout(report.name).package}/API.md")
+    return port_page(
+        own, entries, dtypes, f"{Layout(report.implemented_by or report.name).package}/API.md"
+    )

@@ -26,6 +26,7 @@ class Blocker(Dated, frozen=True):
 
 class Caution(Dated, frozen=True):
     text: str
+    where: re.Pattern[str] = re.compile("")
 
 
 class Repair(BaseModel, frozen=True):
@@ -47,6 +48,7 @@ class Library(BaseModel, frozen=True):
     on_device: frozenset[str]
     anywhere: frozenset[str]
     intrinsics: frozenset[str]
+    inexact: tuple[str, ...]
 
 
 class Limits(BaseModel, frozen=True):
@@ -84,6 +86,7 @@ def rules_for(cann: str | None = None) -> Rules:
     release = fitting[-1]
     for key in ("blockers", "cautions"):
         table[key] = [rule for rule in table[key] if Dated(**rule).holds_in(release)]
+    table["names"] |= {name: f"simt::accurate::{name}" for name in table["library"]["inexact"]}
     return Rules(release=release, **table)
 
 

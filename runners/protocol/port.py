@@ -13,6 +13,7 @@ from runners.protocol.models import (
     Message,
     RelativePath,
     ResultMessage,
+    Sources,
 )
 from runners.protocol.names import op_of
 
@@ -34,6 +35,7 @@ PORT_CHECKS = {
     "device_check": "clang compiles the device side, with no host call and no double in it",
     "host_check": "clang compiles the host side against torch-npu's own headers",
     "emulation": "The kernels match torch on the CPU in a SIMT emulator, in three thread orders",
+    "package_tests": "The port's own tests pass in the emulator",
     "bisheng": "bisheng builds the extension",
     "npu": "It installs, and its tests match the CPU on an NPU",
 }
@@ -105,6 +107,32 @@ class Emulation(Message):
     failure: str | None = None
 
 
+class PackageTests(Message):
+    """What the port's own tests did in the emulator, and how much they prove."""
+
+    failure: str | None = None
+    tests: int = 0
+    blocks: dict[str, int] = {}
+    """For each kernel that they reach, the most blocks in one launch."""
+    branches: int = 0
+    """Each side of each branch in the kernels counts as one."""
+    branches_taken: int = 0
+    mutants: int = 0
+    survivors: tuple[Finding, ...] = ()
+    """The mutants that no test caught, at their places in the port."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def caught(self) -> int:
+        return self.mutants - len(self.survivors)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def share(self) -> float | None:
+        """The share of the mutants that were caught."""
+        return round(self.caught / self.mutants, 3) if self.mutants else None
+
+
 class PortJob(JobMessage):
     """Port these ops from the runner's PyTorch tree."""
 
@@ -119,6 +147,8 @@ class PortJob(JobMessage):
     agent: bool = True
     on_npu: bool = True
     """Whether to build and test on the runner's NPU, if it has one."""
+    folder: Sources | None = None
+    """With this, nothing is ported. These files of the one op's port are checked as they stand."""
 
     @property
     def size(self) -> int:
@@ -126,7 +156,8 @@ class PortJob(JobMessage):
 
     @property
     def brings_code(self) -> bool:
-        return bool(self.edits)
+        """A folder without a commit is the user's own, from the command line."""
+        return bool(self.edits or (self.folder and self.folder.commit))
 
 
 class PortReport(Message):
@@ -134,6 +165,8 @@ class PortReport(Message):
     evidence: dict[str, CheckState] = dict.fromkeys(PORT_CHECKS, "not-run")
     sources: tuple[str, ...] = ()
     """The files that hold its kernels."""
+    implemented_by: str | None = None
+    """The op whose kernels were ported, where `name` has none of its own."""
     correction: str | None = None
     """Where the user named another file."""
     kernels: tuple[str, ...] = ()
@@ -143,6 +176,7 @@ class PortReport(Message):
     """Faults of the CUDA source that the port does not keep."""
     downgrades: tuple[Downgrade, ...] = ()
     emulation: Emulation | None = None
+    package_tests: PackageTests | None = None
     board: Board | None = None
     notes: tuple[str, ...] = ()
     """Why a check did not run, and what the coding agent did."""
@@ -178,6 +212,12 @@ class PortReport(Message):
         return tuple(kernel for kernel in self.kernels if kernel not in launches)
 
     @property
+    def failure(self) -> str | None:
+        """The case or the test that failed in the emulator."""
+        runs = filter(None, (self.emulation, self.package_tests))
+        return next((run.failure for run in runs if run.failure), None)
+
+    @property
     def succeeded(self) -> bool:
         return self.status in (VALIDATED, MIGRATED)
 
@@ -185,6 +225,8 @@ class PortReport(Message):
 class PortResult(ResultMessage):
     kind: Literal["port"] = "port"
     ops: tuple[PortReport, ...] = ()
+    commit: str | None = None
+    """That of the job's `folder`, if it was checked."""
     environment: dict[str, str] = {}
     """The versions of the PyTorch tree, the wheels, the compiler and the rules."""
 

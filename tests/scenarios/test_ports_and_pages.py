@@ -53,7 +53,9 @@ def test_a_port_becomes_one_draft_pull_request_though_a_reply_is_lost(world):
     said = world.says(issue, "`port:cat`: published")
     (pull,) = port_pulls(world, "cat")
     assert pull.draft and f"team/ports#{pull.number}" in said
-    assert set(world.ports.files(pull)) == {"ported-ops/cat/README.md", "ported-ops/cat/csrc/a.asc"}
+    assert set(world.ports.files(pull)) == {
+        f"ported-ops/cat/{name}" for name in ("README.md", "csrc/a.asc", "generated.sha256")
+    }
     for text in (said, pull.body):
         assert "`migrated but not validated on Ascend 950 PR` (never compiled by bisheng)" in text
         assert "Kernels reached: `a_kernel`. Not reached: `another`." in text
@@ -68,7 +70,10 @@ def test_a_second_port_replaces_the_first_on_the_same_branch(world):
 
     assert "Wrong.cu does not implement it." in world.says(issue, "published")
     (pull,) = port_pulls(world, "roll")
-    assert set(world.ports.files(pull)) == {"ported-ops/roll/README.md"}
+    assert set(world.ports.files(pull)) == {
+        "ported-ops/roll/README.md",
+        "ported-ops/roll/generated.sha256",
+    }
 
 
 def test_a_downgrade_waits_for_a_maintainer(world):
@@ -104,7 +109,7 @@ SELF_APPROVED = {"id": "dtype-00000000", "kind": "dtype", "findings": [], "appro
             "cos",
             {"files": dict.fromkeys(["README.md", *map(str, range(200))], "")},
             "failed",
-            "201 files",
+            "202 files",
         ),
         ("sin", {"files": {"README.md": "", ".git/config": ""}}, "failed", "will not push"),
     ],

@@ -35,6 +35,11 @@ def outcome(op):
     return op["blockers"][0]["rule"] if op["blockers"] else "approval"
 
 
+def mutation(ops):
+    """How many mutants the ports' own tests caught, and how many were seeded."""
+    return [sum(op["package_tests"][key] for op in ops) for key in ("caught", "mutants")]
+
+
 def page(report, pytorch):
     ops = sorted(report["ops"], key=lambda op: op["name"])
     files = {}
@@ -50,6 +55,7 @@ def page(report, pytorch):
         tried=len(ops),
         traced=sum(bool(op["sources"]) for op in ops),
         passed=passed,
+        mutation=mutation(passed),
         cases=sum((Counter(op["emulation"]["cases"]) for op in passed), Counter()),
         wide=[op["name"] for op in passed if "against float64" in op["emulation"]["cases"]],
         unreached=[

@@ -232,7 +232,11 @@ def port_for(job, script):
         "downgrades": downgrades,
         "files": {"README.md": "# 迁移说明\n", "csrc/a.asc": "// 1\n"},
     }
-    return PortResult(job_id=job.id, ops=[fields | script.get("report", {})])
+    return PortResult(
+        job_id=job.id,
+        ops=[fields | script.get("report", {})],
+        commit=job.folder and job.folder.commit,
+    )
 
 
 def extension_for(job, script):

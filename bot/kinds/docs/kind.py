@@ -29,7 +29,7 @@ class Docs(JobKind[DocsRecord]):
     async def start(self) -> None:
         await pull_pages.open_queue()
 
-    def follows_pushes(self, settings: Settings) -> bool:
+    def follows_pushes(self, settings: Settings, pull: Issue) -> bool:
         return settings.live and settings.docs_on_pulls
 
     async def on_push(self, key: str, pull: Issue) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
 from bot.model.job import Change, Job
+from bot.model.records import Record
 from runners.protocol.port import PORT_CHECKS, PortReport
 
 
@@ -22,6 +23,16 @@ class PortRecord(Job):
 
     def without_evidence(self) -> Self:
         return self.model_copy(update={"port": None})
+
+
+class Checked(Record):
+    """This is the result for one port that a pull request changes: a verdict or a problem."""
+
+    folder: str
+    commit: str | None = None
+    port: PortReport | None = None
+    versions: dict[str, str] = {}
+    problem: str | None = None
 
 
 @dataclass(frozen=True)

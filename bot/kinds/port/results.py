@@ -23,12 +23,25 @@ def port_report(asked: PortJob, result: PortResult) -> PortReport:
     return report.model_copy(update={"evidence": evidence})
 
 
+def checked_report(result: PortResult) -> PortReport:
+    """Return the verdict on a pull request's port, if the runner has checked the port's own files."""
+    if result.error:
+        raise Problem(result.error)
+    if not result.commit or len(result.ops) != 1:
+        raise Problem("The runner did not check these files. It may need a newer opferry.")
+    report = result.ops[0]
+    checks = ("lint", "device_check", "emulation", "package_tests")
+    if report.succeeded and any(report.evidence.get(check) != "passed" for check in checks):
+        raise Problem("The runner's evidence does not support its verdict.")
+    return report.model_copy(update={"files": {}})
+
+
 def why_not(report: PortReport) -> str:
     """Return the first thing that keeps a port from its pull request."""
     board = report.board
     reasons = (
         *map(str, report.blockers),
-        report.emulation and report.emulation.failure,
+        report.failure,
         board and report.evidence["npu"] == "failed" and board.tests,
         board and not board.optimisation and "\n".join(board.build_errors.values()),
         report.pending and "It has a downgrade that is not approved.",

@@ -1,5 +1,7 @@
 """This module has a port, from its label to its pull request."""
 
+from functools import partial
+
 from dbos import DBOS
 
 from bot.jobs.context import current
@@ -8,12 +10,14 @@ from bot.jobs.lifecycle import Ended, approval, decided, run_to_end
 from bot.jobs.run import Offer, run_on_runner
 from bot.jobs.status import record
 from bot.jobs.steps import step
+from bot.kinds.port.folder import earlier_files
 from bot.kinds.port.record import Ported, PortRecord
 from bot.kinds.port.results import port_report, why_not
 from bot.kinds.port.text import port_pull
 from bot.kinds.port.work import WORK
 from bot.model.errors import Problem
 from runners.protocol.port import BLOCKED, PORTS, VALIDATED, PortJob, PortReport, PortResult
+from runners.protocol.port_folder import with_checksums
 
 DRY_RUN_REPOSITORY = "local/ascend-ports"
 
@@ -28,7 +32,12 @@ async def _work(job: PortRecord) -> None:
     asked = PortJob(id=job.id, ops=(job.op,), source=job.source)
     job, report = await _ported(job, asked)
     approved_by = None
-    if report.pending and not report.blockers and report.evidence["emulation"] == "passed":
+    if (
+        report.pending
+        and not report.blockers
+        and report.evidence["emulation"] == "passed"
+        and not report.failure
+    ):
         approved_by = await decided(job, patience)
         accepted = tuple(downgrade.id for downgrade in report.pending)
         again = {"id": f"{job.id}-approved", "approved": accepted, "edits": report.edits}
@@ -36,12 +45,13 @@ async def _work(job: PortRecord) -> None:
     if not report.succeeded:
         raise Ended("blocked" if report.status == BLOCKED else "failed", why_not(report))
     approved_by = approved_by or await approval(job)
+    folder = f"{PORTS}/{job.op}"
     files = Files(
         repository=repository,
         base=base,
         text=port_pull(job, from_issue=current().serving),
-        files={f"{PORTS}/{job.op}/{path}": text for path, text in report.files.items()},
-        replaced=f"{PORTS}/{job.op}",
+        files={f"{folder}/{path}": text for path, text in with_checksums(report.files).items()},
+        removed=partial(earlier_files, folder, report.files),
         draft=report.status != VALIDATED,
     )
     await propose(job, files, approved_by)

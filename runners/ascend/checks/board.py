@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from runners.ascend.emit.layout import Layout
 from runners.host.hardware import CANN_VARIABLES, cann_version, npus
 from runners.host.sandbox import build_folders, contained, python_folders
 from runners.protocol import CheckState
-from runners.protocol.port import Board
+from runners.protocol.port import Board, PortReport
 
 LEVELS = ("-O3", "-O0")
 DEVICES = Path("/dev")
@@ -23,8 +23,17 @@ _MANAGERS = ("davinci_manager", "devmm_svm", "hisi_hdc")
 _TAIL = 1500
 
 
-def has_bisheng() -> bool:
-    return bool(shutil.which("bisheng"))
+def with_board(
+    report: PortReport, layout: Layout, files: Mapping[str, str], progress: Callable[[str], None]
+) -> PortReport:
+    """Add what bisheng and the NPU show, if this machine has them."""
+    if not shutil.which("bisheng"):
+        return report
+    if error := setup_error():
+        return report.model_copy(update={"notes": (*report.notes, error)})
+    progress(f"{report.name}: building with bisheng")
+    result, evidence = on_board(layout, files)
+    return report.model_copy(update={"board": result, "evidence": report.evidence | evidence})
 
 
 def setup_error() -> str | None:

@@ -5,39 +5,48 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from runners.ascend.checks.compiled import errors_in, units
+from runners.ascend.checks.probes import Probes
 from runners.ascend.checks.rewrite import for_emulator
-from runners.ascend.checks.toolchain import Completed, Toolchain
+from runners.ascend.checks.toolchain import LOOPS, Toolchain, is_support
 from runners.ascend.emit.layout import Layout
 from runners.cpp.code import Code
 from runners.host.sandbox import python_folders
-from runners.protocol.port import Emulation, Finding
+from runners.protocol.port import Emulation, Finding, PackageTests
 
 HARNESS = Path(__file__).with_name("harness")
+PROBES = "probes.json"
+_MOST_ANSWER_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
 class Emulated:
     summary: Emulation
     samples: list[dict[str, Any]]
-    """These are a few of the cases that matched, kept for the port's own tests."""
+    """These are some of the cases that matched, kept for the port's own tests."""
+    example: dict[str, Any] | None = None
 
 
 def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list[Finding]:
-    """Build `_C.so` beside `csrc`. This rewrites the files in `csrc`."""
-    emulated = {name: for_emulator(code) for name, code in sources.items()}
-    for name, code in emulated.items():
-        (csrc / name).write_text(code.text, encoding="utf-8")
+    """Build `_C.so` beside `csrc`, and list its probes there. This rewrites the files in `csrc`."""
+    for path in [path for path in csrc.rglob("*") if path.is_file()]:
+        path.write_text(for_emulator(path.read_text(encoding="utf-8")), encoding="utf-8")
+    probes = Probes({LOOPS, *(name for name in sources if not is_support(name))})
     objects = {unit: f"{unit}.o" for unit in units(sources)}
     for unit, made in objects.items():
-        result = toolchain.compile("emulator", csrc, "-I.", "-c", unit, "-o", made)
+        result = toolchain.compile("emulator", csrc, "-S", "-emit-llvm", "-o", "-", unit)
         if not result.ok:
-            return errors_in(result.output, emulated, unit)
+            return errors_in(result.output, sources, unit)
+        (csrc / f"{unit}.ll").write_text(probes.instrumented(result.output), encoding="utf-8")
+        result = toolchain.assemble(csrc, f"{unit}.ll", made)
+        if not result.ok:
+            return errors_in(result.output, sources, unit)
     library = toolchain.emulator() / "libemulator.so"
     whole = "-Wl,--no-undefined,--ignore-unresolved-symbol=PyModule_Create2"
     result = toolchain.link(csrc, *objects.values(), library, whole, "-o", "_C.so")
@@ -47,28 +56,47 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
         file = sources[next(iter(objects))].path
         return [Finding(rule="link", file=file, line=0, reason=reason[:400])]
     shutil.move(csrc / "_C.so", csrc.parent / "_C.so")
+    (csrc.parent / PROBES).write_text(json.dumps(probes.listed), encoding="utf-8")
     return []
 
 
 def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -> Emulated:
-    command = [sys.executable, "-P", "-m", HARNESS.name, cases, layout.package]
-    result = _run(toolchain, folder, command, {layout.switch: "1"}, cases)
-    if (folder / "emulation.json").exists():
-        answer = json.loads((folder / "emulation.json").read_bytes())
-        return Emulated(Emulation.model_validate(answer), answer["samples"])
-    marker = folder / "current-case.txt"
-    case = marker.read_text(encoding="utf-8").strip() if marker.exists() else "loading the port"
-    last = result.output.strip().rpartition("\n")[2][-300:] or "the process crashed"
-    return Emulated(Emulation(failure=f"{case}: {last}"), [])
+    arguments = [HARNESS.name, cases, layout.package, folder / layout.package / PROBES]
+    answer = _run(toolchain, folder, arguments, {layout.switch: "1"}, cases)
+    return Emulated(
+        Emulation.model_validate(answer), answer.get("samples", []), answer.get("example")
+    )
 
 
-def run_tests(toolchain: Toolchain, folder: Path) -> Completed:
-    return _run(toolchain, folder, [sys.executable, "-m", "unittest", "discover", "-s", "test"], {})
+def run_tests(toolchain: Toolchain, folder: Path, layout: Layout) -> PackageTests:
+    """Run the port's own tests, and then run them again on each mutant."""
+    probes = folder / layout.package / PROBES
+    arguments = [f"{HARNESS.name}.mutants", folder / "test", layout.csrc, probes]
+    return PackageTests.model_validate(_run(toolchain, folder, arguments, {}))
 
 
 def _run(
-    toolchain: Toolchain, folder: Path, command: Any, variables: dict[str, str], *readable: Path
-) -> Completed:
-    folders = toolchain.emulator(), folder, HARNESS.parent
+    toolchain: Toolchain,
+    folder: Path,
+    arguments: Sequence[str | Path],
+    variables: dict[str, str],
+    *readable: Path,
+) -> dict[str, Any]:
+    """Return a program's answer. The port may be anyone's code, so it cannot write to `folder`."""
+    folders = toolchain.emulator(), HARNESS.parent, folder
     path = {"PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
-    return toolchain.run(command, folder, path | variables, (HARNESS, *python_folders(), *readable))
+    seen = (HARNESS, folder, *python_folders(), *readable)
+    with tempfile.TemporaryDirectory(prefix="opferry-emulator-") as scratch:
+        command = [sys.executable, "-P", "-m", *arguments]
+        result = toolchain.run(command, Path(scratch), path | variables, seen)
+        if answer := _left_in(Path(scratch, "answer.json")):
+            return dict(json.loads(answer))
+        case = _left_in(Path(scratch, "current-case.txt"))[:500].strip() or "loading the port"
+    last = result.output.strip().rpartition("\n")[2][-300:] or "the process crashed"
+    return {"failure": f"{case}: {last}"}
+
+
+def _left_in(path: Path) -> str:
+    """A link that the port has left could lead out of its sandbox."""
+    plain = path.is_file() and not path.is_symlink() and path.stat().st_size < _MOST_ANSWER_BYTES
+    return path.read_text(encoding="utf-8", errors="replace") if plain else ""

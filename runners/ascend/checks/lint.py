@@ -50,6 +50,8 @@ def _fault(name: Name, rules: Rules, defined: Set[str]) -> tuple[str, str] | Non
         return blocker.rule, f"`{spelled}`: {blocker.reason}"
     if spelled in GRID:
         return "block-limit", f"`{spelled}` knows only one launch of the grid; ask the slice"
+    if spelled in rules.library.inexact:
+        return "sdk-math", f"the SDK's `{spelled}` is inexact; call `{rules.names[spelled]}`"
     if spelled in rules.names or spelled in rules.warp_calls or "cuda" in name.parts:
         return "cuda-name", f"`{spelled}` is CUDA's name"
     if spelled in defined or spelled in rules.library.intrinsics:

@@ -9,13 +9,12 @@ import sysconfig
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
-from runners.ascend.checks.rewrite import for_emulator
+from runners.ascend.checks.sdk import installed_headers
 from runners.ascend.source.tree import wheel_include
-from runners.cpp.code import Code
 from runners.host.cache import Cache, digest, stamp
 from runners.host.doctor import clang
 from runners.host.machine import MachineError
@@ -25,8 +24,16 @@ from templates import ROOT
 Role = Literal["device", "host", "emulator"]
 SUPPORT = ROOT / "ascend/support"
 STREAM = "npu_stream.asc"
+LOOPS = "ascend/loops_compat.h"
 TIME_LIMIT = 900
 _EMULATOR = ROOT / "ascend/emulator"
+_LIBRARY = {
+    "threads.cc": "-O2",
+    "memory.cc": "-O2",
+    "probes.cc": "-O2",
+    "device.cc": "-O0",
+    STREAM: "-O0",
+}
 # Without the last flag, clang would let device code call std's constexpr functions.
 _CUDA = (
     *(
@@ -39,6 +46,11 @@ _CUDA = (
     ),
     *("-Xclang", "-fno-cuda-host-device-constexpr"),
 )
+
+
+def is_support(name: str) -> bool:
+    """Tell whether this path within `csrc` is one of the counterparts that all ports share."""
+    return name.startswith("ascend/") and (SUPPORT / name.removeprefix("ascend/")).is_file()
 
 
 class NoHeaders(Exception):
@@ -80,8 +92,34 @@ class Toolchain:
                 done.result()
 
     def compile(self, role: Role, folder: Path, *arguments: str | Path) -> Completed:
-        header = self._precompiled(role)
-        return self.run([*self.command(role), "-include-pch", header, *arguments], folder)
+        headers = self._header_copy()
+        ours: list[str | Path] = ["-include", headers / "runtime.h", f"-I{headers / 'sdk'}"]
+        ours += [] if role == "host" else [f"-I{headers / 'npu'}"]
+        return self.run([*self._after_torch(role), *ours, *arguments], folder)
+
+    def compile_against_sdk(self, folder: Path, unit: str) -> Completed:
+        headers = self._header_copy()
+        real = ("-include", headers / "builtin_types.h", f"-I{self.sdk}", f"-I{headers / 'npu'}")
+        return self.run([*self._after_torch("device"), *real, "-fsyntax-only", unit], folder)
+
+    def _after_torch(self, role: Role) -> list[str | Path]:
+        return [*self._command(role), "-include-pch", self._precompiled(role), "-I."]
+
+    def assemble(self, folder: Path, ir: str, made: str) -> Completed:
+        return self.run([self.compiler, "-w", "-O0", "-fPIC", "-c", ir, "-o", made], folder)
+
+    @cached_property
+    def sdk(self) -> Path | None:
+        """Return a folder with the declarations of the installed SDK, if there is one."""
+        if not (headers := installed_headers()):
+            return None
+
+        def write(folder: Path) -> None:
+            for name, text in headers.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_text(text, encoding="utf-8")
+
+        return self.cache.folder("ascend", digest(*headers, *headers.values()), write)
 
     def link(self, folder: Path, *arguments: str | Path) -> Completed:
         libraries = wheel_include().with_name("lib")
@@ -100,24 +138,22 @@ class Toolchain:
         return run(line, folder)
 
     def command(self, role: Role) -> list[str | Path]:
-        headers, torch = self._header_copy(), wheel_include()
+        """Return the command for a file that is compiled without the precompiled headers."""
+        return [*self._command(role), "-include", self._header_copy() / "language.h"]
+
+    def _command(self, role: Role) -> list[str | Path]:
         common: list[str | Path] = [self.compiler, "-std=c++17", "-w", "-fno-caret-diagnostics"]
-        common += ["-ferror-limit=5", "-include", headers / "language.h", f"-I{headers / 'sdk'}"]
-        common += ["-isystem", torch, "-isystem", sysconfig.get_path("include")]
+        common += ["-ferror-limit=5", "-ffp-contract=off"]
+        common += ["-isystem", wheel_include(), "-isystem", sysconfig.get_path("include")]
         # clang's wrappers of <algorithm> and <new> would put parts of them on the device.
         common += ["-nobuiltininc", "-idirafter", self._builtin_headers]
         if role == "host":
             real = self.torch_npu / "include"
-            return [
-                *common,
-                *_CUDA,
-                "--cuda-host-only",
-                f"-I{real}",
-                f"-I{real}/third_party/acl/inc",
-            ]
-        common.append(f"-I{headers / 'npu'}")
+            folders = f"-I{real}", f"-I{real}/third_party/acl/inc"
+            return [*common, *_CUDA, "--cuda-host-only", *folders]
+        common.append("-gline-tables-only")
         if role == "device":
-            return [*common, *_CUDA, "--cuda-device-only", "-gline-tables-only"]
+            return [*common, *_CUDA, "--cuda-device-only"]
         return [*common, "-x", "c++", "-O0", "-fPIC", "-fvisibility=hidden", "-fwrapv"]
 
     @cached_property
@@ -147,70 +183,76 @@ class Toolchain:
         """Compile the stream file, which all ports share, against torch-npu. Return its errors."""
 
         def check(folder: Path) -> None:
-            source = self._header_copy() / "support" / STREAM
+            source = shutil.copy(SUPPORT / STREAM, folder)
             result = self.run([*self.command("host"), "-fsyntax-only", source], folder)
             if not re.search(r":\d+:\d+: (?:fatal )?error", result.output):
                 _require_success(result)  # killed or timed out, which is not to be remembered
             (folder / "errors").write_text("" if result.ok else result.output, encoding="utf-8")
 
-        key = digest(self._key, STREAM, stamp([self.torch_npu / "version.py"]))
+        npu = stamp([self.torch_npu / "version.py"])
+        key = digest(self._key("host"), (SUPPORT / STREAM).read_bytes(), npu)
         return (self.cache.folder("ascend", key, check) / "errors").read_text(encoding="utf-8")
 
     def emulator(self) -> Path:
         """Return the folder with the emulator's library and a `torch_npu` module that loads it."""
+        headers = self._header_copy()
 
         def build(folder: Path) -> None:
-            headers = self._header_copy()
-            flags = (
-                "-std=c++17",
-                "-w",
-                "-fPIC",
-                f"-I{headers / 'sdk'}",
-                f"-I{headers / 'npu'}",
-                "-x",
-                "c++",
-            )
-            sources = {"threads.cc": "-O2", "device.cc": "-O0", f"support/{STREAM}": "-O0"}
-            for name, level in sources.items():
-                source = ("-isystem", wheel_include(), level, "-c", headers / name)
-                _require_success(self.run([self.compiler, *flags, *source], folder))
-            _require_success(self.link(folder, *sorted(folder.glob("*.o")), "-o", "libemulator.so"))
+            objects = [self._object(headers / name, level) for name, level in _LIBRARY.items()]
+            _require_success(self.link(folder, *objects, "-o", "libemulator.so"))
             shutil.copy(headers / "torch_npu.py.in", folder / "torch_npu.py")
 
-        return self.cache.folder("ascend", digest(self._key, "library"), build)
+        return self.cache.folder("ascend", digest(self._key("emulator"), headers.name), build)
 
-    @cached_property
-    def _key(self) -> str:
-        files = sorted(p for root in (SUPPORT, _EMULATOR) for p in root.rglob("*") if p.is_file())
+    def _object(self, source: Path, level: str) -> Path:
+        headers = self._header_copy()
+
+        def build(folder: Path) -> None:
+            flags = ("-std=c++17", "-w", "-fPIC", level, "-isystem", wheel_include(), "-x", "c++")
+            folders = f"-I{headers / 'sdk'}", f"-I{headers / 'npu'}"
+            command = [self.compiler, *flags, *folders, "-c", source, "-o", "part.o"]
+            _require_success(self.run(command, folder))
+
+        included = map(Path.read_bytes, (source, *sorted(headers.rglob("*.h"))))
+        key = digest(self._key("emulator"), level, *included)
+        return self.cache.folder("ascend", key, build) / "part.o"
+
+    def _key(self, role: Role) -> str:
         torch = stamp([wheel_include() / "ATen/ATen.h"])
-        files += Path(__file__), Path(__file__).with_name("rewrite.py")
-        return digest(self.version, torch, *map(Path.read_bytes, files))
+        return digest(self.version, torch, _torch_headers(), *map(str, self._command(role)))
 
     def _header_copy(self) -> Path:
-        """Copy the headers once, because a precompiled header checks the dates of its files."""
+        """Copy the emulator's sources to the cache, which the sandbox can read."""
 
         def copy(folder: Path) -> None:
             shutil.copytree(_EMULATOR, folder, dirs_exist_ok=True)
-            shutil.copytree(SUPPORT, folder / "support")
+            shutil.copy(SUPPORT / STREAM, folder)
 
-        return self.cache.folder("ascend", self._key, copy)
+        return self.cache.folder("ascend", _emulator_digest(), copy)
 
     def _precompiled(self, role: Role) -> Path:
-        def build(folder: Path) -> None:
-            header = f'#include "{self._header_copy()}/support/simt.h"\n'
-            if role == "emulator":
-                # Our loops launch kernels too, so this role has its own copy of them.
-                shutil.copytree(SUPPORT, folder / "support")
-                for path in (folder / "support").iterdir():
-                    code = for_emulator(Code(path.name, path.read_text(encoding="utf-8")))
-                    path.write_text(code.text, encoding="utf-8")
-                header = f'#include "{folder}/support/simt.h"\n'
-            (folder / "all.h").write_text(header, encoding="utf-8")
-            emit = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
-            _require_success(self.run([*self.command(role), *emit, folder / "all.h"], folder))
+        """Precompile torch's headers. The port's own copies of ours are compiled as they stand."""
 
-        npu = stamp([self.torch_npu / "version.py"]) if role == "host" else ""
-        return self.cache.folder("ascend", digest(self._key, role, npu), build) / "simt.pch"
+        def build(folder: Path) -> None:
+            (folder / "all.h").write_text(_torch_headers(), encoding="utf-8")
+            emit = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
+            _require_success(self.run([*self._command(role), *emit, folder / "all.h"], folder))
+
+        return self.cache.folder("ascend", self._key(role), build) / "simt.pch"
+
+
+@cache
+def _torch_headers() -> str:
+    """Return the language's keywords, and then the lines of `simt.h` that include torch."""
+    simt = (SUPPORT / "simt.h").read_text(encoding="utf-8")
+    lines = re.findall(r"(?m)^#(?:include <.*|define AT_.*)\n", simt)
+    return (_EMULATOR / "language.h").read_text(encoding="utf-8") + "".join(lines)
+
+
+@cache
+def _emulator_digest() -> str:
+    files = sorted(path for path in _EMULATOR.rglob("*") if path.is_file())
+    return digest(*map(Path.read_bytes, (*files, SUPPORT / STREAM)))
 
 
 def run(command: Sequence[str | Path], folder: Path) -> Completed:

@@ -22,13 +22,14 @@ def documents(
     rules: Rules,
     environment: Mapping[str, str],
 ) -> dict[str, str]:
-    layout = Layout(report.name)
+    layout = Layout(found.operator.name)
     originals = translation.originals if translation else {}
     registered = found.operator.registered
+    code = "\n".join(original.bare for original in originals.values())
     facts = {
         "report": report,
         "layout": layout,
-        "rules": rules,
+        "cautions": [caution.text for caution in rules.cautions if caution.where.search(code)],
         "environment": environment,
         "chain": found.chain,
         "schemas": [str(function.func) for function in registered],

@@ -14,6 +14,8 @@ class Example:
     setup: list[str] = field(default_factory=list)
     call: str = ""
     on_cpu: str = ""
+    result: list[str] = field(default_factory=list)
+    """These lines are what the CPU gives."""
 
     @property
     def first(self) -> str | None:
@@ -21,10 +23,8 @@ class Example:
         return self.setup[0].partition(" ")[0] if self.setup else None
 
 
-def example_of(samples: list[dict[str, Any]], layout: Layout) -> Example:
-    """Choose the simplest case: not in place, with few numbers, and float32 if possible."""
-    sample = min(samples, key=_awkwardness)
-    example = Example(sample["overload"])
+def example_of(sample: dict[str, Any], layout: Layout) -> Example:
+    example = Example(sample["overload"], result=sample["result"].splitlines())
 
     def spelled(value: Any) -> str:
         """Spell a value in Python. `{to}` and `{device}` mark what differs on the CPU."""
@@ -46,12 +46,6 @@ def example_of(samples: list[dict[str, Any]], layout: Layout) -> Example:
     example.call = f"torch.ops.{layout.alias}.{example.overload}({on_npu})"
     example.on_cpu = f"torch.ops.aten.{example.overload}({on_cpu})"
     return example
-
-
-def _awkwardness(sample: dict[str, Any]) -> tuple[bool, bool, bool, int]:
-    text = str(sample)
-    in_place = sample["overload"].partition(".")[0].endswith("_")
-    return in_place, sample["form"] != "OpInfo", "float32" not in text, len(text)
 
 
 def _nested(tensor: dict[str, Any], offset: int, dim: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from runners.ascend.checks.toolchain import SUPPORT
+from runners.ascend.checks.toolchain import LOOPS, SUPPORT
 from runners.ascend.emit.bindings import schemas_yaml
 from runners.ascend.emit.example import example_of
 from runners.ascend.emit.layout import Layout
@@ -15,8 +15,6 @@ from runners.ascend.translate.translation import NARROWING
 from runners.cpp.code import Code
 from runners.host.machine import MachineError
 from templates import ROOT, render
-
-_LOOPS = "loops_compat.h"
 
 
 def support(sources: Mapping[str, Code]) -> dict[str, Code]:
@@ -30,7 +28,7 @@ def support(sources: Mapping[str, Code]) -> dict[str, Code]:
 def loops(sources: Mapping[str, Code]) -> dict[str, Code]:
     """Return the file with TensorIterator's kernels, if the port uses them."""
     uses = any("gpu_kernel" in code.bare for code in sources.values())
-    return {name: code for name, code in support(sources).items() if uses and _LOOPS in name}
+    return {name: code for name, code in support(sources).items() if uses and name == LOOPS}
 
 
 def code_files(operator: Operator, layout: Layout, sources: Mapping[str, Code]) -> dict[str, str]:
@@ -54,8 +52,10 @@ def build_files(tree: Tree, layout: Layout, torch: str, optimisation: str) -> di
     return {name: _rendered(name, layout, **facts) for name in names}
 
 
-def test_files(layout: Layout, samples: list[dict[str, Any]]) -> dict[str, str]:
-    example = example_of(samples, layout)
+def test_files(
+    layout: Layout, samples: list[dict[str, Any]], shown: dict[str, Any]
+) -> dict[str, str]:
+    example = example_of(shown, layout)
     return {
         layout.test: _rendered("test_op.py", layout, example=example),
         "test/test_contract.py": _rendered("test_contract.py", layout, example=example),
@@ -66,7 +66,7 @@ def test_files(layout: Layout, samples: list[dict[str, Any]]) -> dict[str, str]:
 def write(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text, encoding="utf-8", errors="surrogateescape")
 
 
 def _rendered(name: str, layout: Layout, **facts: object) -> str:

@@ -1,6 +1,7 @@
 """This module joins the installed torch's schemas with the kernels that the tree names."""
 
 import difflib
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -110,6 +111,20 @@ class Operators:
 
     def _declaration(self, function: NativeFunction) -> Declaration | None:
         return self._declarations.get(str(function.func.name))
+
+
+def installed_operator(overloads: Collection[str]) -> Operator | None:
+    """Return the op of the installed torch that has all these overloads, as if CUDA had them."""
+    for name, groups in installed_groups().items():
+        functions = {str(f.func.name): f for group in groups for f in _functions(group)}
+        if overloads and functions.keys() >= set(overloads):
+            kernels = {
+                functions[overload].func.name: BackendMetadata(overload, False, "at::native")
+                for overload in overloads
+            }
+            backend = replace(installed_model().backend_indices[DispatchKey.CUDA], index=kernels)
+            return Operator(name, tuple(groups), backend, ())
+    return None
 
 
 def groups_of(name: str) -> list[Group]:

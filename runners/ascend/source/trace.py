@@ -39,6 +39,8 @@ class Trace:
     """This maps each declaration that the op needs to whether device code uses it."""
     exclusions: list[Finding] = field(default_factory=list)
     blockers: list[Finding] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)
+    """An op that has no kernel of its own calls these."""
 
     @property
     def files(self) -> list[str]:
@@ -82,6 +84,7 @@ class _Tracer:
             for composite in (*operator.composites, operator.name) * (not operator.entries):
                 self._through_host(composite, follow=False)
             calls = sorted(self._calls & set(self._tree.operators.names) - {operator.name})
+            found.calls = calls
             advice = f" It calls {', '.join(calls[:6])}." if calls else ""
             self._block("no-kernel", f"{operator.name} has no CUDA kernel of its own.{advice}")
         for path in found.files:
@@ -259,4 +262,8 @@ def _local_calls(item: Item) -> set[str]:
 def _ops_called(item: Item) -> set[str]:
     names = (name for name in item.code.names_in(*item.span) if name.called)
     calls = (name.parts[-1] for name in names if name.member or name.parts[0] == "at")
-    return {re.sub(r"_out$|_$", "", call) for call in calls} - {"size", "stride", "to"}
+    return {re.sub(r"(?:_symint)?(?:_out|_)?$", "", call) for call in calls} - {
+        "size",
+        "stride",
+        "to",
+    }

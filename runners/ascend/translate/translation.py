@@ -11,6 +11,7 @@ from runners.ascend.translate.doubles import narrowed, with_exact_comparisons
 from runners.ascend.translate.launches import with_slices
 from runners.ascend.translate.masks import partial_masks
 from runners.ascend.translate.names import Context, device_regions, renamed
+from runners.ascend.translate.pods import with_pods
 from runners.cpp.code import Code, Edit
 from runners.cpp.functions import functions_of
 from runners.cpp.spans import within
@@ -50,6 +51,7 @@ def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
         code = narrowed(code, device_regions(code, context.device_macros)) if narrow else code
         codes[name] = code
     codes = {name: renamed(code, tree.rules, context) for name, code in with_slices(codes).items()}
+    codes = with_pods(codes)
     return Translation(
         sources={name: _with_head(tree, code, names, narrow) for name, code in codes.items()},
         originals=originals,

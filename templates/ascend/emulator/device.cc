@@ -17,11 +17,13 @@
 #include <mutex>
 #include <set>
 
+#include "machine.h"
+
 namespace {
 
 constexpr auto kType = c10::DeviceType::PrivateUse1;
 constexpr size_t kFence = 512;
-constexpr int kPoison = 0x7b;
+using emu::kPoison;
 
 std::set<std::string> borrowed;
 std::mutex live_lock;
@@ -107,6 +109,14 @@ void borrow(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
 }
 
 }  // namespace
+
+emu::Region emu::storage_before(const char* address) {
+  const std::lock_guard guard(live_lock);
+  auto found = live.upper_bound(const_cast<char*>(address));
+  if (found == live.begin()) return {};
+  --found;
+  return {found->first + kFence, found->second};
+}
 
 C10_REGISTER_GUARD_IMPL(PrivateUse1, c10::impl::NoOpDeviceGuardImpl<kType>);
 

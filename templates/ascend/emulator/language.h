@@ -1,6 +1,7 @@
 // The keywords and built-in variables of Ascend C SIMT, for compilers other than bisheng.
 // Under clang's CUDA mode they mark each side. Otherwise they run on the emulator.
-#pragma once
+#ifndef EMU_LANGUAGE_H
+#define EMU_LANGUAGE_H
 
 #include <math.h>
 #include <stddef.h>
@@ -26,7 +27,6 @@
 #define __aicore__
 #define __global__
 #define __launch_bounds__(threads)
-#define SIMT_MAX_BLOCKS emu::max_blocks
 #endif
 #define __gm__
 
@@ -41,56 +41,12 @@ struct dim3 {
 extern __aicore__ dim3 threadIdx, blockIdx, blockDim, gridDim;
 constexpr int32_t warpSize = 32;
 
-namespace emu {
-
-enum class Warp { shuffle, ballot };
-
-__aicore__ void barrier();
-// Waits for the warp. A shuffle returns that lane's value; a ballot, the lanes with one.
-__aicore__ uint64_t exchange(Warp kind, uint64_t value, int lane);
-__aicore__ int lane();
-__aicore__ void atomic(const void* address, size_t bytes);
-[[noreturn]] __host__ __aicore__ void trap(const char* condition);
-
-#ifndef EMU_CHECK_ONLY
-extern uint32_t max_blocks;
-
-void enter(const char* kernel, const char* instance, unsigned bound = 1024);
-void shared(const void* address, size_t bytes);
-void* dynamic_shared();
-
-struct Grid {
-  dim3 grid, block;
-  size_t bytes = 0;
-  void* stream = nullptr;
-  void run(void (*thread)(void*), void* context) const;
-};
-
-// `kernel<<<a>>>(b)` becomes `Call{Grid{a}, [](auto... x) { kernel(x...); }}(b)`.
-template <typename Kernel>
-struct Call {
-  Grid grid;
-  Kernel kernel;
-
-  template <typename... Arguments>
-  void operator()(Arguments... arguments) {
-    auto thread = [&] { kernel(arguments...); };
-    grid.run([](void* context) { (*static_cast<decltype(thread)*>(context))(); }, &thread);
-  }
-};
-template <typename Kernel>
-Call(Grid, Kernel) -> Call<Kernel>;
-
-inline Grid configure(dim3 grid, dim3 block, size_t bytes = 0, void* stream = nullptr) {
-  return {grid, block, bytes, stream};
-}
-#endif
-
-}  // namespace emu
 #pragma GCC visibility pop
 
 #ifdef EMU_CHECK_ONLY
 // clang turns `<<<...>>>` into a call of one of these.
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, void* = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
+#endif
+
 #endif

@@ -6,7 +6,6 @@
 #include <ucontext.h>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -14,7 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "language.h"
+#include "machine.h"
+#include "runtime.h"
 #include "simt_api/asc_bf16.h"
 #include "simt_api/asc_fp16.h"
 #include "simt_api/asc_simt.h"
@@ -24,16 +24,12 @@ dim3 threadIdx(0), blockIdx(0), blockDim(0), gridDim(0);
 namespace emu {
 
 uint32_t max_blocks = 65535;
+Actor actor;
 
 namespace {
 
 constexpr uint64_t kMaxBlocks = 65535;
 constexpr unsigned kMaxThreads = 2048;
-constexpr size_t kSharedBytes = 216 * 1024;
-constexpr size_t kStackBytes = 64 * 1024;
-// A huge number in every float format, and in every integer but the smallest.
-constexpr int kPoison = 0x7b;
-constexpr size_t kFence = 256;
 
 enum class Order { forward, reverse, shuffled };
 enum class State { fresh, ready, at_barrier, at_warp, done };
@@ -50,6 +46,7 @@ struct Thread {
   Warp kind;
   int source;
   uint64_t given, received;
+  uint32_t warp_calls;
 };
 
 Order order = Order::forward;
@@ -61,15 +58,13 @@ size_t turn, fibers_used;
 ucontext_t scheduler;
 void (*body)(void*);
 void* body_context;
-bool running = false;
 std::string fault;
 
-const char *kernel, *instance;
-std::map<std::string, uint64_t> reached;
-
-alignas(64) char dynamic_memory[kSharedBytes + kFence];
-size_t dynamic_bytes;
-std::vector<std::pair<const char*, size_t>> static_memory;
+const char* kernel;
+struct Reached {
+  uint64_t launches, most_blocks;
+};
+std::map<std::string, Reached> reached;
 
 Thread& current() { return threads[turns[turn]]; }
 
@@ -86,14 +81,10 @@ void arrange(std::vector<unsigned>& indices, size_t count) {
 
 void wait(State state) {
   Thread& thread = current();
+  finish_write();
   thread.state = state;
   swapcontext(&thread.fiber->context, &scheduler);
-}
-
-[[noreturn]] void abandon(std::string why) {
-  fault = std::move(why);
-  setcontext(&scheduler);
-  std::abort();
+  actor = {thread.fiber->stack.get(), turns[turn], thread.warp_calls};
 }
 
 // A fiber goes on to the next fresh thread, so a kernel that never waits needs only one.
@@ -103,6 +94,8 @@ void run_fresh_threads() {
     current().fiber = fiber;
     threadIdx = current().index;
     body(body_context);
+    finish_write();
+    actor = {};
     current().state = State::done;
     if (turn + 1 == turns.size() || threads[turns[turn + 1]].state != State::fresh) return;
   }
@@ -120,6 +113,7 @@ void give_turn() {
   }
   threadIdx = thread.index;
   swapcontext(&scheduler, &thread.fiber->context);
+  actor = {};
 }
 
 // Only the first waiting warp in this order goes on, so warps drift apart as they do on a device.
@@ -142,6 +136,7 @@ bool release_warp() {
   }
   for (int i = 0; i < count; ++i) {
     if (waiting(lanes[i])) lanes[i].state = State::ready;
+    ++lanes[i].warp_calls;
   }
   return true;
 }
@@ -156,23 +151,19 @@ bool release_barrier() {
                      " threads wait at a barrier that the others returned before");
   }
   for (Thread& thread : threads) thread.state = State::ready;
+  pass_barrier();
   return true;
 }
 
-void run_block() {
-  for (Thread& thread : threads) thread.state = State::fresh;
+void run_block(size_t dynamic_bytes) {
+  for (Thread& thread : threads) thread.state = State::fresh, thread.warp_calls = 0;
   fibers_used = 0;
-  static_memory.clear();
-  std::memset(dynamic_memory, kPoison, dynamic_bytes + kFence);
+  begin_block(dynamic_bytes);
   do {
     for (turn = 0; turn < turns.size() && fault.empty(); ++turn) {
       if (current().state == State::fresh || current().state == State::ready) give_turn();
     }
   } while (fault.empty() && (release_warp() || release_barrier()));
-  const char* fence = dynamic_memory + dynamic_bytes;
-  if (std::count(fence, fence + kFence, kPoison) != kFence) {
-    fault = "a write past the end of dynamic shared memory";
-  }
 }
 
 }  // namespace
@@ -183,44 +174,38 @@ void Grid::run(void (*thread)(void*), void* context) const {
   TORCH_CHECK(0 < blocks && blocks <= kMaxBlocks, "emulator: a launch of ", blocks, " blocks");
   TORCH_CHECK(0 < count && count <= kMaxThreads, "emulator: a block of ", count, " threads");
   TORCH_CHECK(bytes <= kSharedBytes, "emulator: ", bytes, " bytes of shared memory");
-  body = thread, body_context = context, dynamic_bytes = bytes;
-  gridDim = grid, blockDim = block, kernel = instance = nullptr;
+  body = thread, body_context = context;
+  gridDim = grid, blockDim = block, kernel = nullptr;
   fault.clear();
   threads.resize(count);
   for (unsigned i = 0; i < count; ++i) threads[i].index = unravel(i, block);
   std::vector<unsigned> sequence;
   arrange(sequence, blocks);
   arrange(turns, count);
-  running = true;
   for (size_t i = 0; i < blocks && fault.empty(); ++i) {
     blockIdx = unravel(sequence[i], grid);
-    run_block();
+    run_block(bytes);
   }
-  running = false;
-  if (kernel) ++reached[c10::str(kernel, '\t', instance)];
+  if (kernel) {
+    Reached& before = reached[kernel];
+    before = {before.launches + 1, std::max(before.most_blocks, blocks)};
+  }
   TORCH_CHECK(fault.empty(), "emulator: in ", kernel ? kernel : "a kernel", ", ", fault);
 }
 
-void enter(const char* name, const char* spelled, unsigned bound) {
-  kernel = name, instance = spelled;
+void abandon(std::string why) {
+  fault = std::move(why);
+  setcontext(&scheduler);
+  std::abort();
+}
+
+void enter(const char* name, unsigned bound) {
+  kernel = name;
+  actor = {current().fiber->stack.get(), turns[turn], current().warp_calls};
   if (threads.size() > bound) {
     abandon(c10::str("a block of ", threads.size(), " threads, past its launch bound of ", bound));
   }
 }
-
-// Each block finds its shared memory spoiled, so nothing is left from an earlier one.
-void shared(const void* address, size_t bytes) {
-  size_t total = dynamic_bytes + bytes;
-  for (const auto& [start, size] : static_memory) {
-    if (start == address) return;
-    total += size;
-  }
-  if (total > kSharedBytes) abandon(c10::str(total, " bytes of shared memory"));
-  static_memory.emplace_back(static_cast<const char*>(address), bytes);
-  std::memset(const_cast<void*>(address), kPoison, bytes);
-}
-
-void* dynamic_shared() { return dynamic_memory; }
 
 void barrier() { wait(State::at_barrier); }
 
@@ -233,18 +218,8 @@ uint64_t exchange(Warp kind, uint64_t value, int source) {
   return thread.received;
 }
 
-void atomic(const void* address, size_t bytes) {
-  if (bytes < 8) return;
-  const auto within = [&](const char* start, size_t size) {
-    return uintptr_t(address) - uintptr_t(start) < size;
-  };
-  bool in_shared = within(dynamic_memory, sizeof dynamic_memory);
-  for (const auto& [start, size] : static_memory) in_shared |= within(start, size);
-  if (in_shared) abandon("a 64-bit atomic on shared memory, which the device lacks");
-}
-
 void trap(const char* condition) {
-  TORCH_CHECK(running, "assertion failed: ", condition);
+  TORCH_CHECK(actor.stack, "assertion failed: ", condition);
   abandon(c10::str("assertion failed: ", condition));
 }
 
@@ -274,11 +249,13 @@ extern "C" void emu_schedule(int order, unsigned seed, unsigned max_blocks) {
   emu::max_blocks = max_blocks;
 }
 
-// A line for each kernel instance that ran since the last call: name, instance, launches.
+// A line for each kernel that ran since the last call: name, launches, most blocks in one.
 extern "C" const char* emu_take_reached() {
   static std::string lines;
   lines.clear();
-  for (const auto& [name, count] : emu::reached) lines += c10::str(name, '\t', count, '\n');
+  for (const auto& [name, ran] : emu::reached) {
+    lines += c10::str(name, '\t', ran.launches, '\t', ran.most_blocks, '\n');
+  }
   emu::reached.clear();
   return lines.c_str();
 }

@@ -30,6 +30,7 @@ struct Accessor {
 template <typename T, size_t N, template <typename> class Traits = PointerTraits,
           typename Index = int64_t>
 struct PackedAccessor {
+  PackedAccessor() = default;
   template <typename Given>
   PackedAccessor(T* data, const Given* sizes, const Given* strides) : data_(data) {
     std::copy_n(sizes, N, sizes_);

@@ -29,24 +29,24 @@ __aicore__ inline T atomic_add(T* address, same_t<T> value) {
   if constexpr (sizeof(T) >= 4) {
     return asc_atomic_add(address, value);
   } else {
-    return atomic_update(address, [=](T held) { return held + value; });
+    return atomic_update(address, [=](T held) { return simt::number(held) + simt::number(value); });
   }
 }
 
 template <typename T>
 __aicore__ inline T atomic_mul(T* address, same_t<T> value) {
-  return atomic_update(address, [=](T held) { return held * value; });
+  return atomic_update(address, [=](T held) { return simt::number(held) * simt::number(value); });
 }
 
 // A NaN wins, as in PyTorch.
 template <typename T>
 __aicore__ inline T atomic_max(T* address, same_t<T> value) {
-  return atomic_update(address, [=](T held) { return simt::isnan(value) || held < value ? value : held; });
+  return atomic_update(address, [=](T held) { return simt::isnan(value) ? value : stl::max(held, value); });
 }
 
 template <typename T>
 __aicore__ inline T atomic_min(T* address, same_t<T> value) {
-  return atomic_update(address, [=](T held) { return simt::isnan(value) || value < held ? value : held; });
+  return atomic_update(address, [=](T held) { return simt::isnan(value) ? value : stl::min(held, value); });
 }
 
 // CUDA's fast path makes a half's add a 32-bit one, which `atomic_add` always does.

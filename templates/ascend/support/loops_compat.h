@@ -13,53 +13,13 @@ constexpr int loop_threads = 128;
 constexpr int loop_work = 4;
 constexpr int loop_dims = 25;
 
-#define SIMT_CASTABLE(_)                                                                    \
-  _(Bool) _(Byte) _(Char) _(Short) _(Int) _(Long) _(UInt16) _(UInt32) _(UInt64) _(Half)     \
-  _(BFloat16) _(Float) _(Float8_e5m2) _(Float8_e4m3fn) _(Float8_e5m2fnuz) _(Float8_e4m3fnuz)
-
-template <typename T>
-__aicore__ inline T fetch_and_cast(c10::ScalarType type, const void* address) {
-  switch (type) {
-#define SIMT_FETCH(Name)      \
-  case c10::ScalarType::Name: \
-    return simt::convert<T>(simt::load<device_t<c10::ScalarType::Name>>(address));
-    SIMT_CASTABLE(SIMT_FETCH)
-#undef SIMT_FETCH
-    default:
-      return T(0);
-  }
-}
-
-template <typename T>
-__aicore__ inline void cast_and_store(c10::ScalarType type, void* address, T value) {
-  switch (type) {
-#define SIMT_STORE(Name)                                     \
-  case c10::ScalarType::Name: {                              \
-    using Stored = device_t<c10::ScalarType::Name>;          \
-    *static_cast<Stored*>(address) = simt::convert<Stored>(value); \
-    return;                                                  \
-  }
-    SIMT_CASTABLE(SIMT_STORE)
-#undef SIMT_STORE
-    default:
-      return;
-  }
-}
-
-inline void require_castable(c10::ScalarType type) {
-#define SIMT_ACCEPT(Name) \
-  if (type == c10::ScalarType::Name) return;
-  SIMT_CASTABLE(SIMT_ACCEPT)
-#undef SIMT_ACCEPT
-  refuse("gpu_kernel", type);
-}
-
 // The tensors of a loop, outputs first.
 template <int N>
 struct Operands {
   char* data[N];
   c10::ScalarType types[N];
 
+  Operands() = default;
   explicit Operands(const at::TensorIteratorBase& iter) {
     TORCH_INTERNAL_ASSERT(iter.ntensors() == N);
     for (int i = 0; i < N; ++i) {
@@ -92,6 +52,7 @@ template <int N>
 struct ContiguousOffsets {
   uint32_t element_sizes[N];
 
+  ContiguousOffsets() = default;
   explicit ContiguousOffsets(const at::TensorIteratorBase& iter) {
     for (int i = 0; i < N; ++i) element_sizes[i] = iter.element_size(i);
   }
@@ -107,6 +68,7 @@ struct StridedOffsets {
   uint32_t sizes[loop_dims];
   uint32_t strides[loop_dims][N];
 
+  StridedOffsets() = default;
   explicit StridedOffsets(const at::TensorIteratorBase& iter) : dims(iter.ndim()) {
     TORCH_CHECK(dims <= loop_dims, "tensor has too many (>", loop_dims, ") dims");
     for (int dim = 0; dim < dims; ++dim) {
@@ -157,7 +119,8 @@ __aicore__ inline void write_results(const Operands<N>& operands, const uint32_t
 
 template <bool Cast, typename Function, int N, typename Offsets, size_t... I>
 __global__ __launch_bounds__(loop_threads) void unrolled_loop_kernel(
-    Slice slice, uint32_t count, Function function, Operands<N> operands, Offsets layout) {
+    Slice slice, uint32_t count, Pod<Function> function_pod, Operands<N> operands, Offsets layout) {
+  auto& function = function_pod.get();
   constexpr int outputs = N - sizeof...(I);
   uint32_t element = slice.block().x * loop_threads * loop_work + threadIdx.x;
 #pragma unroll
@@ -181,7 +144,8 @@ __aicore__ inline Vector<Result, Width> across_lanes(Function& function, Inputs.
 
 template <int Width, typename Function, int N, size_t... I>
 __global__ __launch_bounds__(loop_threads) void vectorized_loop_kernel(
-    Slice slice, uint32_t count, Function function, Operands<N> operands) {
+    Slice slice, uint32_t count, Pod<Function> function_pod, Operands<N> operands) {
+  auto& function = function_pod.get();
   using Result = result_t<Function>;
   uint32_t vector = slice.block().x * loop_threads * (loop_work / Width) + threadIdx.x;
 #pragma unroll
@@ -212,7 +176,7 @@ void launch_unrolled(at::TensorIteratorBase& iter, const Function& function,
   for (Launch launch = loop_launch(iter); launch.next();)
     unrolled_loop_kernel<Cast, Function, N, Offsets<N>, I...>
         <<<launch.grid, launch.block, launch.bytes, launch.stream>>>(
-            launch.slice, uint32_t(iter.numel()), function, Operands<N>(iter), Offsets<N>(iter));
+            launch.slice, uint32_t(iter.numel()), pod(function), Operands<N>(iter), Offsets<N>(iter));
 }
 
 template <int Width, typename Function, size_t... I>
@@ -225,7 +189,7 @@ bool try_vectorized(at::TensorIteratorBase& iter, const Function& function,
   for (Launch launch = loop_launch(iter); launch.next();)
     vectorized_loop_kernel<Width, Function, N, I...>
         <<<launch.grid, launch.block, launch.bytes, launch.stream>>>(
-            launch.slice, uint32_t(iter.numel()), function, Operands<N>(iter));
+            launch.slice, uint32_t(iter.numel()), pod(function), Operands<N>(iter));
   return true;
 }
 

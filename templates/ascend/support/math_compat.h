@@ -26,7 +26,7 @@ using exact_t = reals_t<A, B>;
   template <typename T>                                                \
   SIMT_HOST_DEVICE inline real_t<T> name(T x) {                        \
     if constexpr (std::is_same_v<real_t<T>, float>) {                  \
-      return ::name##f(float(x));                                      \
+      return accurate::name##f(float(x));                              \
     } else {                                                           \
       return ::name(real_t<T>(x));                                     \
     }                                                                  \
@@ -41,7 +41,7 @@ using exact_t = reals_t<A, B>;
   template <typename A, typename B>                                    \
   SIMT_HOST_DEVICE inline reals_t<A, B> name(A a, B b) {               \
     if constexpr (std::is_same_v<reals_t<A, B>, float>) {              \
-      return ::name##f(float(a), float(b));                            \
+      return accurate::name##f(float(a), float(b));                    \
     } else {                                                           \
       return ::name(reals_t<A, B>(a), reals_t<A, B>(b));               \
     }                                                                  \
@@ -131,7 +131,7 @@ SIMT_HOST_DEVICE inline real_t<T> fma(T a, T b, T c) {
 
 template <typename T>
 SIMT_HOST_DEVICE inline bool isnan(T x) {
-  return x != x;
+  return simt::number(x) != simt::number(x);
 }
 
 template <typename T>
@@ -151,7 +151,7 @@ SIMT_HOST_DEVICE inline bool isfinite(T x) {
 template <typename T>
 SIMT_HOST_DEVICE inline bool signbit(T x) {
   if constexpr (std::is_integral_v<T>) {
-    return x < 0;
+    return simt::number(x) < 0;
   } else {
     return simt::copysign(real_t<T>(1), real_t<T>(x)) < 0;
   }
@@ -160,7 +160,8 @@ SIMT_HOST_DEVICE inline bool signbit(T x) {
 template <typename T>
 SIMT_HOST_DEVICE inline auto abs(T x) {
   if constexpr (std::is_integral_v<T>) {
-    return x < 0 ? -x : +x;
+    const auto value = simt::number(x);
+    return value < 0 ? -value : +value;
   } else {
     return simt::fabs(x);
   }
@@ -171,7 +172,7 @@ SIMT_HOST_DEVICE inline auto abs(T x) {
   template <typename A, typename B>                                    \
   SIMT_HOST_DEVICE constexpr auto name(A a, B b) {                     \
     if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {    \
-      return stl::name<decltype(a + b)>(a, b);                         \
+      return stl::name<decltype(number(a) + number(b))>(a, b);         \
     } else {                                                           \
       return simt::f##name(a, b);                                      \
     }                                                                  \

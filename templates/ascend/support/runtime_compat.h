@@ -65,6 +65,15 @@ inline DeviceProperties* device_properties(c10::DeviceIndex device = current_dev
   return &properties;
 }
 
+// CUDA also counts a kernel's registers, which only bisheng knows. Callers size their grids by
+// this, so another answer changes the speed alone.
+template <typename Kernel>
+aclError max_active_blocks(int* blocks, Kernel, int threads, size_t shared) {
+  const size_t by_threads = device_properties()->maxThreadsPerMultiProcessor / threads;
+  *blocks = std::max<size_t>(1, shared ? std::min(by_threads, max_shared_bytes / shared) : by_threads);
+  return 0;
+}
+
 constexpr int warp_size() { return 32; }
 
 // Where one launch lies in the whole grid. Kernels ask it in the place of blockIdx and gridDim.
@@ -80,6 +89,25 @@ struct Slice {
   }
   __aicore__ Index grid() const { return {whole[0], whole[1], whole[2]}; }
 };
+
+// A kernel's arguments must be plain old data. This carries the bytes of a lambda, or of a class
+// with constructors, which is also how CUDA passes them.
+template <typename T>
+struct Pod {
+  alignas(T) unsigned char bytes[sizeof(T)];
+
+  Pod() = default;
+  Pod(const T& value) { std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T)); }
+  template <typename Other, typename = std::enable_if_t<std::is_convertible_v<Other, T>>>
+  Pod(Pod<Other> other) : Pod(static_cast<T>(other.get())) {}
+
+  SIMT_HOST_DEVICE T& get() { return *reinterpret_cast<T*>(bytes); }
+};
+
+template <typename T>
+Pod<T> pod(T value) {
+  return Pod<T>(value);
+}
 
 // The launches that cover a grid: one, unless it has more than SIMT_MAX_BLOCKS blocks.
 //

@@ -9,6 +9,16 @@ SIMT_HOST_DEVICE inline To bit_cast(const From& value) {
   return __builtin_bit_cast(To, value);
 }
 
+// Ascend C SIMT has only `&&`, `||` and `!` for bool. Other operators get it as an int.
+template <typename T>
+SIMT_HOST_DEVICE constexpr auto number(T value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return value ? 1 : 0;
+  } else {
+    return value;
+  }
+}
+
 template <typename Torch>
 struct Format;
 

@@ -32,18 +32,18 @@
 
 #define SIMT_HOST_DEVICE __host__ __aicore__
 #define SIMT_ASSERT(condition) \
-  if (!(condition)) {          \
-    ascendc_assert(condition); \
-  }
+  { assert(condition); }
 
 // Each of these needs those above it.
 #include "scalars_compat.h"
 #include "stl_compat.h"
+#include "accurate_compat.h"
 #include "math_compat.h"
 #include "dispatch_compat.h"
 #include "runtime_compat.h"
 #include "atomic_compat.h"
 #include "accessor_compat.h"
+#include "casts_compat.h"
 #include "loops_compat.h"
 
 #endif

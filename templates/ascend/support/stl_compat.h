@@ -15,17 +15,17 @@ SIMT_HOST_DEVICE constexpr std::remove_reference_t<T>&& move(T&& value) {
 
 template <typename T>
 SIMT_HOST_DEVICE constexpr const T& min(const T& a, const T& b) {
-  return b < a ? b : a;
+  return simt::number(b) < simt::number(a) ? b : a;
 }
 
 template <typename T>
 SIMT_HOST_DEVICE constexpr const T& max(const T& a, const T& b) {
-  return a < b ? b : a;
+  return simt::number(a) < simt::number(b) ? b : a;
 }
 
 template <typename T>
 SIMT_HOST_DEVICE constexpr const T& clamp(const T& value, const T& low, const T& high) {
-  return value < low ? low : high < value ? high : value;
+  return stl::min(stl::max(value, low), high);
 }
 
 template <typename T>
@@ -39,7 +39,7 @@ SIMT_HOST_DEVICE void swap(T& a, T& b) {
   template <typename T>                                                     \
   struct name {                                                             \
     SIMT_HOST_DEVICE Result operator()(const T& a, const T& b) const {      \
-      return a op b;                                                        \
+      return simt::number(a) op simt::number(b);                            \
     }                                                                       \
   };
 SIMT_FUNCTOR(plus, T, +)
@@ -107,6 +107,24 @@ SIMT_HOST_DEVICE constexpr auto& get(Tuple& values) {
 template <typename... T>
 SIMT_HOST_DEVICE constexpr tuple<T...> make_tuple(T... values) {
   return {values...};
+}
+
+// `tie(a, b) = pair` assigns both.
+template <typename A, typename B>
+struct tied {
+  A& first;
+  B& second;
+
+  template <typename C, typename D>
+  SIMT_HOST_DEVICE void operator=(const pair<C, D>& values) const {
+    first = values.first;
+    second = values.second;
+  }
+};
+
+template <typename A, typename B>
+SIMT_HOST_DEVICE constexpr tied<A, B> tie(A& first, B& second) {
+  return {first, second};
 }
 
 // The values are taken from std at compile time.

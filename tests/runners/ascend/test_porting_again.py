@@ -5,10 +5,9 @@ import subprocess
 import pytest
 
 from runners.ascend.emit import package
-from runners.ascend.emit.folder import CHECKSUMS, write_file, write_port
-from runners.ascend.emit.layout import Layout
+from runners.ascend.emit.folder import write_file, write_port
+from runners.protocol.port_folder import CHECKSUMS
 
-LAYOUT = Layout("cat")
 KERNEL, DROPPED = "cat_op/csrc/simt/Shape.asc", "cat_op/csrc/simt/Old.asc"
 FIRST = {KERNEL: "first\n", DROPPED: "old\n", "README.md": "算子\n"}
 SECOND = {KERNEL: "second\n", "README.md": "说明\n", "API.md": "page\n"}
@@ -21,7 +20,7 @@ def contents(folder):
 
 @pytest.fixture
 def folder(tmp_path):
-    return write_port(tmp_path / "cat", LAYOUT, FIRST)
+    return write_port(tmp_path / "cat", FIRST)
 
 
 def test_an_unedited_port_is_replaced_and_other_files_stay(folder):
@@ -30,7 +29,7 @@ def test_an_unedited_port_is_replaced_and_other_files_stay(folder):
     for name in (KERNEL, CHECKSUMS):
         (folder / name).write_bytes((folder / name).read_bytes().replace(b"\n", b"\r\n"))
 
-    assert write_port(folder, LAYOUT, SECOND) == folder
+    assert write_port(folder, SECOND) == folder
     assert contents(folder) == SECOND | mine
     subprocess.run(["sha256sum", "--check", "--quiet", CHECKSUMS], cwd=folder, check=True)
 
@@ -42,12 +41,12 @@ def test_an_edited_port_stays_whole_and_the_new_one_goes_beside_it(folder, name)
     package.write(folder, {name: "mine\n"})
     before = contents(folder)
 
-    beside = write_port(folder, LAYOUT, SECOND)
+    beside = write_port(folder, SECOND)
 
     assert (beside.name, contents(beside), contents(folder)) == ("cat.new", SECOND, before)
-    assert write_port(folder, LAYOUT, FIRST | {"API.md": "page\n", KERNEL: "third\n"}) == beside
+    assert write_port(folder, FIRST | {"API.md": "page\n", KERNEL: "third\n"}) == beside
     package.write(beside, {KERNEL: "mine too\n"})
-    assert write_port(folder, LAYOUT, SECOND).name == "cat.new2"
+    assert write_port(folder, SECOND).name == "cat.new2"
 
 
 def test_the_checksums_cannot_remove_a_file_outside_the_folder(folder):
@@ -56,7 +55,7 @@ def test_the_checksums_cannot_remove_a_file_outside_the_folder(folder):
     digest = next(line for line in listing.splitlines() if DROPPED in line).split()[0]
     (folder / CHECKSUMS).write_text(f"{listing}{digest}  ../outside\n")
 
-    assert write_port(folder, LAYOUT, SECOND) == folder and outside.exists()
+    assert write_port(folder, SECOND) == folder and outside.exists()
 
 
 def test_an_edited_adapter_stays(tmp_path):

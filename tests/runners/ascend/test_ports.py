@@ -9,8 +9,9 @@ import sys
 import pytest
 
 from runners.ascend.agent import with_edits
-from runners.ascend.checks import compiled, emulation
+from runners.ascend.checks import compiled
 from runners.ascend.checks.inventory import downgrades
+from runners.ascend.checks.toolchain import Toolchain
 from runners.ascend.emit import package
 from runners.cpp.code import Code
 from runners.protocol.port import MIGRATED
@@ -18,7 +19,9 @@ from tests.support.processes import opferry
 
 SECTIONS = """算子说明 原始 Ascend 目录结构 构建方式 验证与使用方式 最终验证结果摘要 已知限制
 问题排查记录 后续建议 未完成事项"""
-ANYWHERE = dict.fromkeys(("lint", "device_check", "host_check", "emulation"), "passed")
+ANYWHERE = dict.fromkeys(
+    ("lint", "device_check", "host_check", "emulation", "package_tests"), "passed"
+)
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +64,31 @@ def test_add_passes_in_every_layout_and_form(ported):
     assert set(ran["launches"]) == {"vectorized_loop_kernel", "unrolled_loop_kernel"}
 
 
+@pytest.mark.parametrize("op", ["cat", "add"])
+def test_the_ports_own_tests_reach_each_kernel_in_several_blocks_and_catch_mutants(ported, op):
+    report, tests = ported[1][op], ported[1][op]["package_tests"]
+
+    assert tests["blocks"].keys() == report["emulation"]["launches"].keys()
+    assert min(tests["blocks"].values()) > 1
+    assert tests["mutants"] > 20 and tests["share"] >= 0.9, tests["survivors"]
+    assert f"变异体中的 {tests['caught']} 个" in (ported[0] / op / "README.md").read_text()
+
+
+def test_add_follows_the_sdk_and_its_tests_give_alpha(ported):
+    folder = ported[0] / "add"
+
+    assert "simt::number(alpha)" in (folder / "add_op/csrc/ascend/add.h").read_text()
+    assert ported[1]["add"]["notes"] == []
+    assert '"alpha"' in (folder / "test/cases.json").read_text()
+
+
+def test_a_report_has_the_known_failures_that_apply(ported):
+    cat, add = ((ported[0] / op / "README.md").read_text() for op in ("cat", "add"))
+
+    assert "Copy one register" in cat and "Copy one register" in add
+    assert "MemoryFormat::Contiguous" in cat and "MemoryFormat::Contiguous" not in add
+
+
 def test_the_folder_has_the_specs_layout_and_a_report_of_what_ran(ported):
     folder = ported[0] / "cat"
     readme = (folder / "README.md").read_text()
@@ -82,7 +110,7 @@ def test_a_dropped_barrier_is_caught(judge_of):
     verdict = judge(spoiled(judge, "simt/MultiMarginLoss.asc", "asc_syncthreads();", ""))
 
     assert verdict.evidence["emulation"] == "failed"
-    assert "differs from the CPU's" in verdict.emulation.failure
+    assert "a data race at simt/MultiMarginLoss.asc" in verdict.emulation.failure
     assert [downgrade.kind for downgrade in verdict.downgrades] == ["sync"]
 
 
@@ -128,85 +156,39 @@ def test_a_merged_kernel_and_its_like_are_downgrades(judge_of, old, new, kind):
         ("*x = std::max(*x, 1.0f);", "host-call"),
         ("asc_atomic_add(n, 1);", "atomic"),
         ("__ubuf__ float big[300][200]; *x = big[*n][0];", "shared-memory"),
-        ("*x = *x * float(0.1);", None),
+        ("*x = log1pf(*x);", "sdk-math"),
+        ("*x = simt::log1p(*x) * float(0.1);", None),
     ],
 )
 def test_the_device_check_finds_what_renaming_misses(clang, tree, tmp_path, statement, rule):
-    sources = {
-        "simt/a.asc": Code("A.cu", f"__global__ void k(float* x, short* n) {{\n{statement}\n}}\n")
-    }
-    package.write(tmp_path, {"simt/a.asc": sources["simt/a.asc"].text})
+    text = f'#include "ascend/simt.h"\n__global__ void k(float* x, short* n) {{\n{statement}\n}}\n'
+    sources = {"simt/a.asc": Code("A.cu", text)}
+    package.write(tmp_path, {n: c.text for n, c in (package.support({}) | sources).items()})
 
-    found = compiled.device_check(clang, tmp_path, sources, tree.rules)
+    found = compiled.device_check(clang, tmp_path, sources, tree.rules).findings
 
-    assert {(f.rule, f.file, f.line) for f in found} == ({(rule, "A.cu", 2)} if rule else set())
+    assert {(f.rule, f.file, f.line) for f in found} == ({(rule, "A.cu", 3)} if rule else set())
 
 
-KERNELS = r"""
-#include <cstdio>
-__global__ void sum(simt::Slice slice, const float* x, float* total) {
-  extern __ubuf__ float partial[];
-  float value = x[slice.block().x * blockDim.x + threadIdx.x];
-  for (int step = 16; step; step /= 2) value += asc_shfl_down(value, step);
-  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = value;
-  asc_syncthreads();
-  if (threadIdx.x == 0) asc_atomic_add(total, partial[0] + partial[1]);
+SDK = {
+    "simt_api/asc_simt.h": '#include "impl/simt_api/math_impl.h"\n__aicore__ float expf(float);\n',
+    "impl/simt_api/math_impl.h": "only bisheng can read this",
 }
-__global__ void tally(simt::Slice slice, simt::Half* halves, long* total) {
-  asc_atomic_add(total, slice.block().x + slice.block().y * slice.grid().x);
-  if (slice.block().y == 0) simt::atomic_add(halves + 1, simt::Half(1));
-}
-__global__ void leaves() { if (threadIdx.x) return; asc_syncthreads(); }
-__global__ __launch_bounds__(64) void bounded() {}
-__global__ void wide() { __ubuf__ long total; asc_atomic_add(&total, 1); }
-template <typename T> int unlike() {
-  int wrong = 0;
-  for (uint32_t bits = 0; bits < 0x10000; ++bits) {
-    const float x = simt::bit_cast<float>(bits << 16 | bits % 3 * 0x4000), ours = simt::Narrow<T>(x), theirs = T(x);
-    wrong += !(simt::bit_cast<int>(ours) == simt::bit_cast<int>(theirs) || (ours != ours && theirs != theirs));
-  }
-  return wrong;
-}
-extern "C" void emu_schedule(int, unsigned, unsigned);
-#define TRY(...) try { __VA_ARGS__; puts("ran"); } catch (c10::Error& e) { puts(e.what_without_backtrace()); }
-extern "C" __attribute__((visibility("default"))) void stories() {
-  std::vector<float> x(640, 0.5f);
-  for (int order = 0; order < 3; ++order) {
-    float total = 0;
-    emu_schedule(order, 1, 65535);
-    for (simt::Launch l(10, 64, 8); l.next();) sum<<<l.grid, l.block, l.bytes>>>(l.slice, x.data(), &total);
-    printf("sum %g\n", total);
-  }
-  long total = 0;
-  alignas(4) simt::Half halves[2] = {5, 0};
-  for (simt::Launch l(dim3(300, 300), 1); l.next();) tally<<<l.grid, l.block>>>(l.slice, halves, &total);
-  printf("grid %ld %g %g\n", total, float(halves[0]), float(halves[1]));
-  TRY(leaves<<<1, 2>>>())
-  TRY(bounded<<<1, 65>>>())
-  TRY(bounded<<<dim3(256, 256), 1>>>())
-  TRY(wide<<<1, 1>>>())
-  printf("float8 %d\n", unlike<c10::Float8_e5m2>() + unlike<c10::Float8_e4m3fn>() + unlike<c10::Float8_e5m2fnuz>() + unlike<c10::Float8_e4m3fnuz>());
-}
-"""  # noqa: E501
 
 
-def test_the_emulator_keeps_the_devices_rules(clang, tmp_path):
-    (tmp_path / "csrc").mkdir()
-    assert emulation.build(clang, tmp_path / "csrc", {"a.asc": Code("a.asc", KERNELS)}) == []
+def test_an_installed_sdk_is_checked_against(clang, tree, tmp_path, monkeypatch):
+    """This SDK has `expf`, and lacks the `__popc` that our own headers declare."""
+    package.write(tmp_path / "cann/x86_64-linux/asc/include", SDK)
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(tmp_path / "cann"))
+    text = '#include "simt_api/asc_simt.h"\n__global__ void k(float* x, unsigned* n) {\n'
+    text += "*x = expf(*x);\n*n = __popc(*n);\n}\n"
+    package.write(tmp_path / "csrc", {"a.asc": text})
 
-    load = f"import ctypes; ctypes.CDLL('{tmp_path}/_C.so').stories()"
-    printed = subprocess.check_output([sys.executable, "-c", load], text=True)
+    found = compiled.device_check(
+        Toolchain(clang.cache), tmp_path / "csrc", {"a.asc": Code("A.cu", text)}, tree.rules
+    )
 
-    assert printed.splitlines() == [
-        *["sum 320"] * 3,
-        f"grid {sum(range(90_000))} 5 300",
-        "emulator: in leaves, deadlock: 1 of 2 threads wait at a barrier"
-        " that the others returned before",
-        "emulator: in bounded, a block of 65 threads, past its launch bound of 64",
-        "emulator: a launch of 65536 blocks",
-        "emulator: in wide, a 64-bit atomic on shared memory, which the device lacks",
-        "float8 0",
-    ]
+    assert [(f.rule, f.line) for f in found.findings] == [("sdk", 4)]
 
 
 def test_torch_npu_without_cann_breaks_no_runner(clang):

@@ -4,12 +4,14 @@ import pytest
 
 from runners.ascend.checks.lint import lint
 from runners.ascend.rules import rules_for
+from runners.ascend.source.public import behind
 from runners.ascend.source.trace import trace
 from runners.ascend.source.tree import Tree
 from runners.ascend.translate.exclude import without_excluded
 from runners.ascend.translate.launches import with_slices
 from runners.ascend.translate.masks import partial_masks
 from runners.ascend.translate.names import Context, renamed
+from runners.ascend.translate.pods import with_pods
 from runners.ascend.translate.translation import translate
 from runners.cpp.code import Code, Edit
 from runners.host.machine import MachineError
@@ -58,6 +60,36 @@ def test_an_op_without_a_kernel_names_what_it_calls(tree):
     (blocker,) = trace(tree, tree.operators.find("relu")).blockers
 
     assert blocker.reason == "relu has no CUDA kernel of its own. It calls clamp_min."
+
+
+@pytest.mark.parametrize(
+    ("op", "kernels"),
+    [
+        ("softmax", "_softmax"),
+        ("layer_norm", "native_layer_norm"),
+        ("relu", "clamp_min"),
+        ("linear", None),
+    ],
+)
+def test_a_public_name_leads_to_the_kernels_behind_it(tree, op, kernels):
+    found = behind(tree, trace(tree, tree.operators.find(op)))
+
+    assert (found and found.operator.name) == kernels
+
+
+def test_an_object_goes_to_its_kernel_as_plain_old_data():
+    code = translated(
+        """template <class F> __global__ void k(int n, const Info<float, 2> info, scalar_t s, F f) {
+  f(info);
+}
+void g() { k<<<1, 1>>>(n, make<float, 2>(t), 1, [] __device__ (int) { return a < b; }); }"""
+    )
+
+    text = with_pods({"a": code})["a"].text
+
+    assert "int n, simt::Pod<Info<float, 2>> info_pod, scalar_t s, simt::Pod<F> f_pod)" in text
+    assert "  const auto& info = info_pod.get();\n  auto& f = f_pod.get();\n  f(info);" in text
+    assert "n, simt::pod(make<float, 2>(t)), 1, simt::pod([] __aicore__" in text
 
 
 def test_other_ops_in_the_file_stay_behind(tree):
@@ -237,9 +269,10 @@ def test_what_has_no_counterpart_is_blocked_at_its_line(use, rule):
 
 
 def test_rules_follow_the_cann_release():
-    text = "__device__ int f(int x) { return __popc(x); }"
+    reasons = [
+        rules_for(cann).blocker_for("cooperative_groups").reason for cann in ("9.0.0", "9.2.RC1")
+    ]
 
-    assert faults(text, rules_for("9.0.0")) == [("intrinsic", 1)]
-    assert faults(text, rules_for("9.2.RC1")) == []
+    assert ["no rule yet" in reason for reason in reasons] == [False, True]
     with pytest.raises(MachineError, match=r"CANN 8\.5 has no SIMT"):
         rules_for("8.5")

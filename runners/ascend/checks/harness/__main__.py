@@ -1,28 +1,27 @@
-"""`python -m harness CASES PACKAGE` writes `emulation.json`."""
+"""`python -m harness CASES PACKAGE PROBES` runs the cases, and chooses the port's own tests."""
 
 import importlib
-import json
-import os
 import sys
 import warnings
 from collections import Counter
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 import torch
 from torch.utils._pytree import tree_leaves
 
 from .case import Case, copied_to, op_named
-from .forms import derived, enlarged
+from .emulator import Emulator, Launches, hand_in
+from .forms import derived, enlarged, spread
 from .reference import difference, in_float64, reference
-from .samples import encoded
+from .selection import Selection
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
 """Each thread order has a limit on blocks. The last one splits nearly every grid."""
 DERIVED_UP_TO = 20_000
 MOST_LARGE = 60
-SAMPLE_UP_TO = 160
+MOST_SPREAD = 12
 UNDISPATCHED = "not implemented for '"
 
 
@@ -31,36 +30,38 @@ class Mismatch(Exception):
 
 
 class Harness:
-    def __init__(self, plan: dict[str, Any], package: str) -> None:
-        self.emulator = importlib.import_module("torch_npu").emulator
+    def __init__(self, plan: dict[str, Any], package: str, emulator: Emulator) -> None:
+        self.emulator, self.library = emulator, emulator.library
         importlib.import_module(package)
         self.plan, self.alias = plan, f"{package}_alias"
         self.own = {f"aten::{name.partition('.')[0]}" for name in plan["registered"]}
         self.counts, self.launches = Counter[str](), Counter[str]()
         self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
-        self.covered, self.samples = set[Any](), list[dict[str, Any]]()
-        self.overloads, self.unjudged, self.sampled = set[str](), set[str](), set[str]()
-        self.marker = os.open("current-case.txt", os.O_WRONLY | os.O_CREAT)
+        self.selection = Selection(len(emulator.probes))
+        self.overloads, self.unjudged = set[str](), set[str]()
 
     def run(self) -> str | None:
         """Run the cases, and report the smallest one that fails, if any does."""
         cases = [Case("OpInfo", **call) for call in self.plan["calls"]]
-        for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
-            current = case
-            try:
+        try:
+            for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
+                current = case
                 answer = self.judge(case, range(len(ORDERS)))
                 if answer is not None and case.size <= DERIVED_UP_TO:
                     others = [*derived(case, self.plan["forms"], answer, turn)]
                     others += enlarged(case) if self.counts["large"] < MOST_LARGE else ()
                     for more, current in enumerate(others):
                         self.judge(current, [(turn + more) % len(ORDERS)])
-            except Mismatch as mismatch:
-                return f"{current}: {' '.join(str(mismatch).split())[:500]}"
+            for small in list(self.selection.within_one_block()):
+                for current in islice(spread(small), MOST_SPREAD):
+                    self.judge(current, [0])
+        except Mismatch as mismatch:
+            return f"{current}: {' '.join(str(mismatch).split())[:500]}"
         return None if self.launches else "no case launched a kernel"
 
     def judge(self, case: Case, orders: Any) -> list[Any] | None:
         """Check one case, and return the CPU's answer if the port was compared with it."""
-        os.pwrite(self.marker, str(case).ljust(500).encode(), 0)
+        self.emulator.announce(case)
         answer, form = None, case.form
         try:
             answer = reference(case)
@@ -70,18 +71,22 @@ class Harness:
             if UNDISPATCHED not in str(error):
                 self.expect_refusal(case, error)
                 return None
-        reached = set()
+        reached: dict[str, Launches] = {}
+        self.emulator.take_hits()
         for order in orders:
             try:
                 results, storages = self.launch(case, order)
             except Exception as error:
                 if case.form == "CPU scalar" and "in method wrapper_NPU" in str(error):
                     return None  # its schema asks for a device check, which CUDA makes too
+                if case.form.startswith("repeated indices") and "data race" in str(error):
+                    self.emulator.take_launches()
+                    return None  # it is our choice of indices that makes the race
                 if UNDISPATCHED not in str(error):
                     raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
                 self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
                 return None
-            reached |= self.audit_last_call()
+            reached = self.audit_last_call() | reached
             got = tree_leaves(results), [] if case.form == "out" else storages
             if not answer or (fault := difference(got, answer)):
                 # CUDA accumulates half precision in float, where the CPU may round at each step.
@@ -95,8 +100,9 @@ class Harness:
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
         self.overloads.add(case.overload)
-        if form == case.form:
-            self.offer(case, reached)
+        repeatable = form == case.form and not case.like and form != "CPU scalar"
+        if answer and repeatable and self.has_alias(case):
+            self.selection.offer(case, self.emulator.take_hits(), reached, answer[0])
         return answer[0] if answer else None
 
     def expect_refusal(self, case: Case, error: Exception) -> None:
@@ -109,11 +115,11 @@ class Harness:
         else:
             raise Mismatch(f"it gave an answer, and the CPU refuses: {error}")
         finally:
-            self.emulator.emu_take_reached()  # nothing that they computed was compared
+            self.emulator.take_launches()  # nothing that they computed was compared
             self.audit_last_call()
 
     def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
-        self.emulator.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
+        self.library.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
         values = case.args, case.kwargs
         (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == "CPU scalar")
         namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
@@ -125,37 +131,21 @@ class Harness:
         numbers = any(str(a.type) == "Tensor" and not torch.is_tensor(v) for a, v in pairs)
         return case.overload in self.plan["registered"] and bool(case.tensors) and not numbers
 
-    def audit_last_call(self) -> set[str]:
-        lines = [
-            line.split("\t") for line in self.emulator.emu_take_reached().decode().splitlines()
-        ]
-        for kernel, _, count in lines:
-            self.launches[kernel] += int(count)
-        self.borrowed |= set(self.emulator.emu_take_borrowed().decode().split())
-        if self.emulator.emu_take_overrun():
+    def audit_last_call(self) -> dict[str, Launches]:
+        reached = self.emulator.take_launches()
+        self.launches.update({kernel: launches.times for kernel, launches in reached.items()})
+        self.borrowed |= set(self.library.emu_take_borrowed().decode().split())
+        if self.library.emu_take_overrun():
             raise Mismatch("it wrote outside a tensor's storage")
         if fallen := self.borrowed & self.own:
             raise Mismatch(f"{min(fallen)} ran on the CPU, and not in the port")
-        return {kernel for kernel, *_ in lines}
-
-    def offer(self, case: Case, reached: set[str]) -> None:
-        """Keep a small case for the port's own tests, if it shows something new."""
-        stored = sum(t.untyped_storage().nbytes() // t.itemsize for t in case.tensors)
-        shows = {(case.overload, case.form), case.dtype, *reached}
-        telling = reached and case.size > 1 and not case.like and case.form != "CPU scalar"
-        limit = SAMPLE_UP_TO * (1 if reached <= self.covered else 100)
-        if telling and stored <= limit and self.has_alias(case) and not shows <= self.covered:
-            self.covered |= shows
-            self.sampled |= reached
-            sample = {"overload": case.overload, "form": case.form}
-            self.samples.append(
-                sample | {"args": encoded(case.args), "kwargs": encoded(case.kwargs)}
-            )
+        return reached
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    harness = Harness(torch.load(sys.argv[1], weights_only=False), sys.argv[2])
+    plan = torch.load(sys.argv[1], weights_only=False)
+    harness = Harness(plan, sys.argv[2], Emulator(sys.argv[3]))
     answer = {
         "failure": harness.run(),
         "cases": harness.counts,
@@ -165,10 +155,10 @@ def main() -> None:
         "borrowed": sorted(harness.borrowed),
         "overloads": sorted(harness.overloads),
         "unjudged": sorted(harness.unjudged),
-        "sampled": sorted(harness.sampled),
-        "samples": harness.samples,
+        "samples": harness.selection.samples(),
+        "example": harness.selection.example(),
     }
-    Path("emulation.json").write_text(json.dumps(answer), encoding="utf-8")
+    hand_in(answer)
 
 
 if __name__ == "__main__":

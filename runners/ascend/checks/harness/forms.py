@@ -1,17 +1,18 @@
 """This module derives more cases from OpInfo's: other layouts and forms, and larger inputs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import torch
 from torch.utils._pytree import tree_map_only
 
-from .case import Case, op_named, places_of, tensors_in
+from .case import Case, bits_of, op_named, places_of, tensors_in
 
 LONG_LIST = 131
 LARGE = 9_000
 """This is a number of elements. OpInfo's inputs seldom fill even one block."""
+SEVERAL_BLOCKS = 2_100
 OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
 
 
@@ -62,8 +63,8 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
 def enlarged(case: Case) -> Iterator[Case]:
     """Repeat each row of the call's inputs, which keeps sorted data sorted.
 
-    Calls with indices are left out, because repeated indices would make a race. Pointwise ops are
-    left out too, because their shared loops have large cases of their own.
+    Calls with indices are left out, because repeated indices can make a race. Pointwise ops are
+    left out too, because their shared loops need only a few large cases.
     """
     tensors = case.tensors
     most = max((tensor.numel() for tensor in tensors if tensor.dim()), default=0)
@@ -73,21 +74,52 @@ def enlarged(case: Case) -> Iterator[Case]:
         or torch.Tag.pointwise in op_named("aten", case.overload).tags
     ):
         return
-    rows = len(next(tensor for tensor in tensors if tensor.numel() == most))
-
-    def grown(tensor: Any) -> Any:
-        if tensor.shape[:1] != (rows,):
-            return tensor
-        # Sixteenths add up exactly, in whatever order.
-        return (tensor * 16).ceil().div(16).repeat_interleave(LARGE // most + 1, dim=0)
-
-    large = tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))
+    large = _repeated(case, LARGE, exact=True)
     yield Case("large", case.overload, *large)
     yield Case(
         "large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, _strided, large)
     )
     unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), large)
     yield Case("large, unaligned", case.overload, *unaligned)
+
+
+def spread(cases: Iterable[Case]) -> Iterator[Case]:
+    """Repeat the rows of cases that `enlarged` leaves out, until they fill several blocks.
+
+    Where indices repeat, cases without floats come first, since their sums are exact in any order.
+    """
+    for case in sorted(cases, key=_inexactness):
+        pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
+        most = max((tensor.numel() for tensor in case.tensors if tensor.dim()), default=0)
+        if _inexactness(case) > 1 or not 1 < most < SEVERAL_BLOCKS:
+            continue
+        large = _repeated(case, SEVERAL_BLOCKS, exact=not pointwise)
+        form = "large" if pointwise else "repeated indices"
+        yield Case(form, case.overload, *large)
+        strided = tree_map_only(torch.Tensor, _strided, large)
+        yield Case(f"{form}, non-contiguous", case.overload, *strided)
+
+
+def _inexactness(case: Case) -> int:
+    floats = {tensor.dtype for tensor in case.tensors if tensor.is_floating_point()}
+    if floats - {torch.float32}:
+        return 2
+    return int(bool(floats) != (torch.Tag.pointwise in op_named("aten", case.overload).tags))
+
+
+def _repeated(case: Case, elements: int, *, exact: bool) -> Any:
+    """Repeat the rows of the largest tensor, and of each tensor that has as many rows."""
+    largest = max((tensor for tensor in case.tensors if tensor.dim()), key=torch.numel)
+
+    def grown(tensor: Any) -> Any:
+        if tensor.shape[:1] != largest.shape[:1]:
+            return tensor
+        if exact and tensor.is_floating_point():
+            tensor = (tensor * 16).ceil().div(16)  # sixteenths add up exactly, in whatever order
+        times = elements // largest.numel() + 1
+        return bits_of(tensor.contiguous()).repeat_interleave(times, dim=0).view(tensor.dtype)
+
+    return tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))
 
 
 def _overlaps_itself(tensor: Any) -> bool:

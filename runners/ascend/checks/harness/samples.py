@@ -1,14 +1,24 @@
 """This module stores cases in the form that a port's own tests read."""
 
+import base64
+import zlib
 from typing import Any
 
 import torch
 
-from .case import bits_of, places_of
+from .case import Case, bits_of, places_of
+
+LISTED_UP_TO = 160
+"""A storage with more elements is packed. A large case repeats its values, so it packs well."""
 
 
-def encoded(value: Any) -> Any:
-    """Encode a value for `test/cases.json`."""
+def sample_of(case: Case, listed: float = LISTED_UP_TO) -> dict[str, Any]:
+    """Encode a case for `test/cases.json`."""
+    values = {"args": _encoded(case.args, listed), "kwargs": _encoded(case.kwargs, listed)}
+    return {"overload": case.overload, "form": case.form} | values
+
+
+def _encoded(value: Any, listed: float) -> Any:
     if isinstance(value, torch.Tensor):
         flat = torch.empty(0, dtype=value.dtype).set_(value.untyped_storage())
         layout = {"shape": value.shape, "strides": value.stride(), "offset": value.storage_offset()}
@@ -16,13 +26,13 @@ def encoded(value: Any) -> Any:
         clean = torch.zeros_like(flat)
         places = places_of(value)
         bits_of(clean)[places] = bits_of(flat)[places]  # not every dtype can be indexed
-        return {
-            "dtype": str(value.dtype).removeprefix("torch."),
-            **layout,
-            "storage": clean.tolist(),
-        }
+        stored = {"storage": clean.tolist()}
+        if len(clean) > listed:
+            packed = zlib.compress(bytes(clean.view(torch.uint8).tolist()))
+            stored = {"packed": base64.b64encode(packed).decode()}
+        return {"dtype": str(value.dtype).removeprefix("torch."), **layout, **stored}
     if isinstance(value, torch.dtype | torch.memory_format | torch.layout | torch.device):
         return {"constant": "device" if isinstance(value, torch.device) else str(value)[6:]}
     if isinstance(value, dict):
-        return {name: encoded(item) for name, item in value.items()}
-    return [encoded(item) for item in value] if isinstance(value, list | tuple) else value
+        return {name: _encoded(item, listed) for name, item in value.items()}
+    return [_encoded(item, listed) for item in value] if isinstance(value, list | tuple) else value

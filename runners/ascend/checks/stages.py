@@ -1,0 +1,150 @@
+"""This module takes a port's files through the checks that need no NPU."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runners.ascend import schemas
+from runners.ascend.checks import compiled, emulation
+from runners.ascend.checks.lint import lint
+from runners.ascend.checks.toolchain import Toolchain, is_support
+from runners.ascend.emit import package
+from runners.ascend.emit.layout import Layout
+from runners.ascend.rules import Rules
+from runners.ascend.source.operators import Operator
+from runners.ascend.translate.bools import with_numbers
+from runners.cpp.code import Code
+from runners.protocol import CheckState
+from runners.protocol.port import PORT_CHECKS, Downgrade, Emulation, Finding, PackageTests
+
+MOST_FINDINGS = 50
+
+
+@dataclass
+class Verdict:
+    sources: Mapping[str, Code]
+    files: dict[str, str]
+    evidence: dict[str, CheckState] = field(
+        default_factory=lambda: dict.fromkeys(PORT_CHECKS, "not-run")
+    )
+    blockers: list[Finding] = field(default_factory=list)
+    downgrades: list[Downgrade] = field(default_factory=list)
+    emulation: Emulation | None = None
+    package_tests: PackageTests | None = None
+    tests: dict[str, str] = field(default_factory=dict)
+    """These are the test files that were made from the emulation's cases."""
+    repairs: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return self.evidence["emulation"] == self.evidence["package_tests"] == "passed"
+
+    @property
+    def faults(self) -> list[str]:
+        runs = filter(None, (self.emulation, self.package_tests))
+        return [*map(str, self.blockers), *(run.failure for run in runs if run.failure)]
+
+    def stops_at(self, check: str, findings: list[Finding]) -> bool:
+        self.evidence[check] = "failed" if findings else "passed"
+        self.blockers += findings
+        return bool(findings)
+
+
+@dataclass
+class Stages:
+    toolchain: Toolchain
+    rules: Rules
+    operator: Operator
+    verdict: Verdict
+    compiled: dict[str, Code]
+    """These are the files in `csrc`, apart from our counterparts if nobody has changed them."""
+    new: bool
+    """A new port gets its tests and has its bools rewritten. Any other is left as it stands."""
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.operator.name)
+
+    def run(self, known: tuple[Finding, ...] = ()) -> Verdict:
+        verdict, toolchain = self.verdict, self.toolchain
+        in_schemas = [
+            Finding(rule=rule, file="schemas.yaml", line=line, reason=message)
+            for line, rule, message in schemas.lint(verdict.files["schemas.yaml"])
+        ]
+        own = {name: code for name, code in self.compiled.items() if not is_support(name)}
+        if verdict.stops_at("lint", [*lint(own, self.rules), *known, *in_schemas]):
+            return verdict
+        toolchain.warm()
+        with tempfile.TemporaryDirectory(prefix="opferry-port-") as scratch:
+            folder = Path(scratch)
+            package.write(folder, verdict.files)
+            csrc = folder / self.layout.csrc
+            if verdict.stops_at("device_check", self._device_check(csrc)):
+                return verdict
+            if toolchain.torch_npu_error:
+                verdict.notes.append(f"The host check did not run: {toolchain.torch_npu_error}.")
+            elif verdict.stops_at(
+                "host_check", compiled.host_check(toolchain, csrc, self.compiled)
+            ):
+                return verdict
+            self._emulate(folder)
+        return verdict
+
+    def _device_check(self, csrc: Path) -> list[Finding]:
+        found = compiled.device_check(self.toolchain, csrc, self.compiled, self.rules)
+        if self.new and found.bools and not found.findings:
+            found = self._without_bools(csrc, found)
+        places = sorted({f"{self.layout.csrc}/{place.file}:{place.row}" for place in found.bools})
+        if places and not found.findings:
+            self.verdict.notes.append(
+                "The SDK lists no operator for bool but `&&`, `||` and `!`. "
+                f"Another one gets a bool at {', '.join(places[:10])}."
+            )
+        return found.findings
+
+    def _without_bools(self, csrc: Path, found: compiled.DeviceCode) -> compiled.DeviceCode:
+        """Only clang knows which operands are bools. Keep the change if the port still compiles."""
+        changed = {
+            name: with_numbers(code, [place[1:] for place in found.bools if place.file == name])
+            for name, code in self.compiled.items()
+        }
+        package.write(csrc, {name: code.text for name, code in changed.items()})
+        again = compiled.device_check(self.toolchain, csrc, changed, self.rules)
+        self.compiled = self.compiled if again.findings else changed
+        package.write(csrc, {name: code.text for name, code in self.compiled.items()})
+        self.verdict.files |= {f"{self.layout.csrc}/{n}": c.text for n, c in self.compiled.items()}
+        return found if again.findings else again
+
+    def _emulate(self, folder: Path) -> None:
+        # It imports torch and OpInfo, which an op that is blocked earlier never needs.
+        from runners.ascend.checks.cases import cases_file
+
+        verdict, layout, toolchain = self.verdict, self.layout, self.toolchain
+        cases = cases_file(self.operator, toolchain.cache)
+        if cases is None:
+            reason = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
+            file = next(iter(self.compiled.values())).path
+            verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=reason))
+            return
+        if unbuilt := emulation.build(toolchain, folder / layout.csrc, self.compiled):
+            verdict.stops_at("emulation", unbuilt)
+            return
+        result = emulation.run_cases(toolchain, folder, layout, cases)
+        failure = result.summary.failure
+        if not failure and result.samples and result.example:
+            verdict.tests = package.test_files(layout, result.samples, result.example)
+        elif not failure:
+            failure = "no case is small enough for the port's own tests"
+        verdict.evidence["emulation"] = "failed" if failure else "passed"
+        if self.new:
+            verdict.files |= verdict.tests
+            package.write(folder, verdict.tests)
+        if not (self.new and failure):
+            verdict.package_tests = own = emulation.run_tests(toolchain, folder, layout)
+            verdict.evidence["package_tests"] = "failed" if own.failure else "passed"
+        sampled = tuple(sorted(verdict.package_tests.blocks if verdict.package_tests else ()))
+        verdict.emulation = result.summary.model_copy(
+            update={"failure": failure, "sampled": sampled}
+        )
