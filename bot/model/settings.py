@@ -111,6 +111,7 @@ class Settings(BaseSettings):
     sweep_repository: Repository | None = None
     sweep_schedule: Cron = "0 3 * * *"
     sweep_jobs: int = Field(default=0, ge=0, le=MAX_OPS)
+    sweep_ports: int = Field(default=0, ge=0, le=MAX_OPS)
     sweep_max_open_pulls: int = Field(default=5, ge=0, le=MAX_OPS)
     demand_file: Location | None = None
     ascend_root: Location | None = None

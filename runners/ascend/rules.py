@@ -32,7 +32,9 @@ class Caution(Dated, frozen=True):
 class Repair(BaseModel, frozen=True):
     file: str
     text: str
-    insert: str
+    insert: str = ""
+    replace: bool = False
+    unless: str | None = None
     reason: str
 
 
@@ -40,6 +42,7 @@ class Headers(BaseModel, frozen=True):
     reused: tuple[str, ...]
     migrated: tuple[str, ...]
     dropped: tuple[str, ...]
+    needed: dict[str, str]
 
 
 class Library(BaseModel, frozen=True):

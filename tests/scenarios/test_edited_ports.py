@@ -15,7 +15,8 @@ EARLIER = with_checksums({"README.md": "old\n", KERNEL: "old\n"})
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     with staged(tmp_path_factory.mktemp("edited")) as world:
-        world.bot.start(repositories="team/ops,team/ports", docs_on_pulls="false")
+        world.bot.settings |= {"repositories": "team/ops,team/ports", "docs_on_pulls": "false"}
+        world.bot.start()
         yield world
         world.rest()
         assert (world.github.violations, "Traceback" in world.bot.log) == ([], False)

@@ -181,3 +181,19 @@ def test_a_dry_run_sweeps_to_files(tmp_path):
         assert [job["api"] for job in bot.jobs()] == ["at::cos"]
     finally:
         bot.kill()
+
+
+@pytest.mark.long
+def test_it_starts_ports_under_the_same_cap(own_world):
+    world = own_world
+    blocker = {"rule": "cub", "file": "Sort.cu", "line": 9, "reason": "it needs CUB"}
+    world.script.write("sweep", ops=missing("sin"), cuda=["argsort", "cat", "roll"])
+    world.script.write("argsort", report={"blockers": [blocker]})
+    world.bot.settings |= OFTEN | {"sweep_ports": 2, "sweep_max_open_pulls": 1}
+    world.bot.start()
+
+    until(lambda: world.ports.pulls, "a port's pull request")
+    sweeps_again(world)
+
+    assert sorted(started(world)) == ["port:argsort", "port:cat"]
+    assert [pull.branch.partition("-")[0] for pull in world.ports.pulls] == ["port/cat"]

@@ -26,7 +26,7 @@ def earlier_files(folder: str, files: Mapping[str, str], clone: Clone, base: str
         what = f"has changes that opferry did not make, in {', '.join(edited[:5])}"
         what = what if earlier else f"has no {CHECKSUMS}, so opferry cannot tell if it was edited"
         raise Problem(
-            f"{folder} {what}. It was left as it is. To replace it, remove or rename the folder and "
-            "comment `/retry`. To compare, run `opferry port` in a checkout."
+            f"{folder} {what}. It was left as it is. To replace it, remove or rename the folder "
+            "and comment `/retry`. To compare, run `opferry port` in a checkout."
         )
     return [f"{folder}/{name}" for name in present if name in earlier]

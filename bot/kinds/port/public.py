@@ -23,8 +23,12 @@ async def next_ports(wanted: Iterable[str], jobs: Sequence[Job]) -> list[str]:
     settings = current().settings
     if not settings.sweep_ports or (settings.live and not settings.port_repository):
         return []
-    upstream = current().upstream_at(settings.port_repository or DRY_RUN_REPOSITORY, settings.port_base)
-    pulls = [(op, p) for p in await upstream.own_pulls(only_open=False) if (op := op_in_title(p.title))]
+    upstream = current().upstream_at(
+        settings.port_repository or DRY_RUN_REPOSITORY, settings.port_base
+    )
+    pulls = [
+        (op, p) for p in await upstream.own_pulls(only_open=False) if (op := op_in_title(p.title))
+    ]
     ports = [job for job in jobs if isinstance(job, PortRecord) and job.api]
     coming = {job.op for job in ports if job.active} | {op for op, pull in pulls if pull.open}
     attempts = Counter(job.op for job in ports)

@@ -24,7 +24,7 @@ def port_report(asked: PortJob, result: PortResult) -> PortReport:
 
 
 def checked_report(result: PortResult) -> PortReport:
-    """Return the verdict on a pull request's port, if the runner has checked the port's own files."""
+    """Return the verdict on a pull request's port, if the runner has checked its files."""
     if result.error:
         raise Problem(result.error)
     if not result.commit or len(result.ops) != 1:

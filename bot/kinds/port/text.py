@@ -1,5 +1,6 @@
 """This module has a port's pull request, and the comment on one that changes a port."""
 
+import re
 from collections.abc import Sequence
 
 from bot.forge.protocols import PullText
@@ -10,11 +11,17 @@ from bot.model.markdown import fit, render
 from runners.protocol.port import PORT_CHECKS
 
 CHECKS_MARKER = "<!-- opferry:port-checks -->"
+_TITLE = "Port {} from CUDA to Ascend C SIMT"
 
 
 def port_pull(job: PortRecord, *, from_issue: bool) -> PullText:
     body = pull_body("port/pull.md.j2", job, from_issue=from_issue)
-    return PullText(title=f"Port {job.op} from CUDA to Ascend C SIMT", body=body)
+    return PullText(title=_TITLE.format(job.op), body=body)
+
+
+def op_in_title(title: str) -> str | None:
+    found = re.search(_TITLE.format(r"(\w+)"), title)
+    return found[1] if found else None
 
 
 def checks_comment(results: Sequence[Checked], more: int) -> str:

@@ -15,6 +15,7 @@ from bot.jobs.run import Offer, run_on_runner
 from bot.jobs.steps import step
 from bot.kinds.compat import public as compat
 from bot.kinds.compat.public import Hold
+from bot.kinds.port import public as port
 from bot.kinds.sweep import plan
 from bot.kinds.sweep.ranking import Ranking
 from bot.kinds.sweep.store import SweepStore
@@ -177,7 +178,8 @@ async def _plan(ranking: Ranking) -> Plan:
                 holds[row.api] = Hold(why="someone else's", pull=competing_pull)
             else:
                 start.append(row.api)
-    return Plan(start=tuple(start), holds=holds | dict.fromkeys(start, Hold(why="in flight")))
+    ports = await port.next_ports((op_of(row.name) for row in ranking.ascend), stored)
+    return Plan(start=(*start, *ports), holds=holds | dict.fromkeys(start, Hold(why="in flight")))
 
 
 @step("write-tracking-issue")
@@ -200,7 +202,10 @@ async def _write_issue(repository: str, ranking: Ranking, chosen: Plan) -> Issue
 
 @step("admit-swept")
 async def _admit(key: str, issue: Issue, api: str, versions: str) -> Job | None:
-    job = compat.swept_job(key, issue, api, versions)
+    is_port = api.startswith(port.PREFIX)
+    job = (
+        port.swept_job(key, issue, api) if is_port else compat.swept_job(key, issue, api, versions)
+    )
     return await asyncio.to_thread(current().jobs.admit, job)
 
 

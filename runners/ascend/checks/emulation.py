@@ -48,7 +48,7 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
         if not result.ok:
             return errors_in(result.output, sources, unit)
     library = toolchain.emulator() / "libemulator.so"
-    whole = "-Wl,--no-undefined,--ignore-unresolved-symbol=PyModule_Create2"
+    whole = "-Wl,--no-undefined,--ignore-unresolved-symbol=PyModule_Create2,--wrap=__assert_fail"
     result = toolchain.link(csrc, *objects.values(), library, whole, "-o", "_C.so")
     if not result.ok:
         symbols = re.findall(r"undefined reference to `(.*)'", result.output)

@@ -6,7 +6,7 @@ build, and the emulator switches one on at run time.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -25,14 +25,8 @@ declare void @emu_barrier(i32)
 _LINE = re.compile(r"(?m)^  (?:(%[\w.]+) = )?(\w+) (.*), !dbg (!\d+)(.*)$")
 _ALLOCA = re.compile(r"(?m)^  (%[\w.]+) = alloca ")
 _ELEMENT = re.compile(r"(?m)^  (%[\w.]+) = getelementptr [^\n]*?, ptr (%[\w.]+),")
-_LOAD = re.compile(r"(?:volatile )?(?P<type>.+?), ptr (?P<pointer>.+), align \d+")
-_STORE = re.compile(
-    r"(?:volatile )?(?P<type>\w+|<[^>]*>|\{[^}]*\}|\[[^\]]*\]) .+?, ptr (?P<pointer>.+), align \d+"
-)
-_COPY = re.compile(
-    r"void @llvm\.mem\w+\.[\w.]+\(ptr (?:align \d+ )?(?P<to>.+?), "
-    r"(?:ptr (?:align \d+ )?(?P<from>.+)|i8 \S+), i64 (?P<bytes>\S+), i1 \w+\)"
-)
+_TYPE = re.compile(r'(?:volatile )?(%"[^"]*"|<\{.*?\}>|<[^>]*>|\{.*\}|\[.*\]|\S+)')
+_POINTER = re.compile(r"(ptr (?:align \d+ )?)(.+)")
 _BUILT_IN = re.compile(r"@(?:threadIdx|blockIdx|blockDim|gridDim)\b")
 _OPERATION = re.compile(r"(?:(?:nsw|nuw|exact|disjoint) )*(i\d+|float) (\S+), (\S+)")
 _COMPARISON = re.compile(r"(\w+) (i\d+|float|ptr) (\S+), (\S+)")
@@ -131,8 +125,10 @@ class _Body:
         if opcode == "br":
             if own and rest.startswith("i1 "):
                 self._branch(place, rest.split(",")[0])
-        elif opcode in ("load", "store") or (opcode == "call" and "@llvm.mem" in rest):
-            instruction = f"{opcode} {self._accesses(opcode, rest, place, own=own)}"
+        elif opcode in ("load", "store") and not rest.startswith("atomic "):
+            instruction = f"{opcode} {self._access(opcode, rest, place, own=own)}"
+        elif opcode == "call" and rest.startswith("void @llvm.mem"):
+            instruction = f"call {self._copy(rest, place)}"
         elif own:
             instruction = self._mutated(opcode, rest, place) or instruction
         last = f"{f'{result} = ' if result else ''}{instruction}, !dbg {location}{tail}"
@@ -145,24 +141,36 @@ class _Body:
             f"call void @emu_branch(i32 {self._number(place, *sides)}, {_flag(condition[3:])})"
         )
 
-    def _accesses(self, opcode: str, rest: str, place: Place, *, own: bool) -> str:
-        """Return the operands, with each pointer replaced by the one that the emulator gives."""
-        match = {"load": _LOAD, "store": _STORE, "call": _COPY}[opcode].match(rest)
-        for group, access, size in _pointers(opcode, match) if match else ():
-            assert match
-            if (pointer := match[group]) in self._locals or _BUILT_IN.search(pointer):
-                continue
-            if "atomic" in place.file.rpartition("/")[2]:
-                access = _ATOMIC
-            spelled = re.sub(r"[^\w./-]", "_", place.file, flags=re.ASCII) + f":{place.row}"
-            where = self._places.setdefault(spelled, f"@emu.place{len(self._places)}")
-            call = f"call ptr @emu_access(ptr {pointer}, i64 {size}, i32 {access}, ptr {where})"
-            checked = self._value(call)
-            if own and opcode == "store":
+    def _access(self, opcode: str, rest: str, place: Place, *, own: bool) -> str:
+        """Return the operands of a load or a store, with the pointer that the emulator gives."""
+        operands = _operands(rest)
+        if kind := _TYPE.match(operands[0]):
+            size = f"ptrtoint (ptr getelementptr ({kind[1]}, ptr null, i32 1) to i64)"
+            checked = self._checked(operands[1], size, _READ if opcode == "load" else _WRITE, place)
+            if own and opcode == "store" and checked != operands[1]:
                 on = self._switch(place, "a store is dropped", "true")
-                checked = self._value(f"select i1 {on}, ptr @emu.unused, ptr {checked}")
-            rest = rest[: match.start(group)] + checked + rest[match.end(group) :]
-        return rest
+                checked = "ptr " + self._value(f"select i1 {on}, ptr @emu.unused, {checked}")
+            operands[1] = checked
+        return ", ".join(operands)
+
+    def _copy(self, rest: str, place: Place) -> str:
+        """Do the same for a call of `memcpy`, `memmove` or `memset`."""
+        head, _, given = rest.partition("(")
+        to, source, size, *others = _operands(given)
+        source = self._checked(source, size.split()[-1], _READ, place)
+        to = self._checked(to, size.split()[-1], _WRITE, place)
+        return f"{head}({', '.join((to, source, size, *others))}"
+
+    def _checked(self, operand: str, size: str, access: int, place: Place) -> str:
+        pointer = _POINTER.fullmatch(operand)
+        if not pointer or pointer[2] in self._locals or _BUILT_IN.search(operand):
+            return operand
+        if "atomic" in place.file.rpartition("/")[2]:
+            access = _ATOMIC
+        spelled = re.sub(r"[^\w./-]", "_", place.file, flags=re.ASCII) + f":{place.row}"
+        where = self._places.setdefault(spelled, f"@emu.place{len(self._places)}")
+        call = f"call ptr @emu_access(ptr {pointer[2]}, i64 {size}, i32 {access}, ptr {where})"
+        return pointer[1] + self._value(call)
 
     def _mutated(self, opcode: str, rest: str, place: Place) -> str | None:
         def choice(kind: str, mutant: Callable[[str], str], what: str) -> str:
@@ -212,15 +220,15 @@ class _Body:
         return f"%emu.{self._names}"
 
 
-def _pointers(opcode: str, match: re.Match[str]) -> Iterator[tuple[str, int, str]]:
-    """Yield the group, the access and the size of each pointer, from right to left."""
-    if opcode != "call":
-        size = f"ptrtoint (ptr getelementptr ({match['type']}, ptr null, i32 1) to i64)"
-        yield "pointer", _READ if opcode == "load" else _WRITE, size
-        return
-    if match["from"]:
-        yield "from", _READ, match["bytes"]
-    yield "to", _WRITE, match["bytes"]
+def _operands(text: str) -> list[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    operands, depth, start = [], 0, 0
+    for mark in re.finditer(r'"[^"]*"|[(\[{<]|[)\]}>]|, ', text):
+        if mark[0] == ", " and not depth:
+            operands.append(text[start : mark.start()])
+            start = mark.end()
+        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+    return [*operands, text[start:]]
 
 
 def _flag(value: str) -> str:

@@ -11,6 +11,7 @@ from runners.ascend.rules import Rules
 from runners.ascend.source.items import Item, items_of
 from runners.ascend.source.operators import Operators
 from runners.ascend.translate.exclude import without_excluded
+from runners.ascend.translate.ptx import with_plain_branches
 from runners.aten.native_functions import NATIVE
 from runners.cpp.code import Code
 from runners.cpp.conditionals import Preprocessor, Resolved, Undecided
@@ -137,7 +138,7 @@ class Tree:
             raise MachineError(f"Cannot read {self.root / path}: {why}") from None
 
     def _resolve(self, path: str) -> Resolved:
-        return self._preprocessor.resolve(Code(path, self.text(path)))
+        return self._preprocessor.resolve(with_plain_branches(Code(path, self.text(path))))
 
     def _parse(self, path: str) -> File:
         resolved = self._resolved(path)

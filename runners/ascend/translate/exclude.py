@@ -8,14 +8,14 @@ from tree_sitter import Node
 from runners.ascend.rules import Rules
 from runners.cpp.code import Code, Edit, Name
 from runners.cpp.spans import Span
-from runners.cpp.syntax import operator_of
+from runners.cpp.syntax import field, operator_of
 from runners.protocol.port import Finding
 
 _FAMILY = re.compile(r"AT_DISPATCH_(CASE_)?(\w+?)(?:_AND(\d?))?")
 _DTYPE = re.compile(r"(?:(?:::)?(?:at|c10)::)?(?:ScalarType::|k)([A-Z]\w*)")
 _LIST = re.compile(r"(?:AT_EXPAND\(\s*)?AT_(\w+_TYPES\w*)\s*\)?")
 _TEST = re.compile(
-    r"(?:\w*::)*isComplexType\(.*\)|[\w.()]+\.is_complex\(\)"
+    r"(?:\w*::)*isComplexType\(.*\)|[\w.()]+\.is_(?:complex|quantized)\(\)"
     r"|[\w.()]+\s*==\s*(?:\w*::)*k?(?:Double|Complex(?:Half|Float|Double))",
     re.DOTALL,
 )
@@ -33,7 +33,11 @@ def without_excluded(code: Code, rules: Rules) -> tuple[Code, list[Finding]]:
     edits, dropped = list[Edit](), list[tuple[int, str, str]]()
     for branch in _branches(code):
         kind = "complex" if "omplex" in code.spelling(branch.parent)[:200] else "double"
-        edits.append(Edit(*branch.byte_range, f'{{ simt::exclude("{kind}"); }}'))
+        refusal = f'simt::exclude("{kind}")'
+        if "is_quantized" in code.spelling(field(branch.parent, "condition")):
+            # Such a tensor has a dispatch key of its own, which a port does not register.
+            kind, refusal = "quantised", 'TORCH_CHECK(false, "quantised tensors are not ported")'
+        edits.append(Edit(*branch.byte_range, f"{{ {refusal}; }}"))
         dropped.append((branch.start_byte, kind, f"the {kind} branch raises an error"))
     gone = [Span(edit.start, edit.end) for edit in edits]
     for name in code.names:
@@ -67,7 +71,7 @@ def _unwrapped(code: Code) -> Code:
 
 
 def _branches(code: Code) -> Iterator[Node]:
-    """Yield the branches with device work that only double or complex can enter."""
+    """Yield the branches with device work that only double, complex or quantised tensors enter."""
     for node in code.nodes("if_statement"):
         condition, branch = map(node.child_by_field_name, ("condition", "consequence"))
         if condition and branch and _DEVICE_WORK.search(code.spelling(branch)):

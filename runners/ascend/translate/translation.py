@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from runners.ascend.rules import Repair
 from runners.ascend.source.trace import Trace
 from runners.ascend.source.tree import Tree, include_name, is_shared, wheel_include
 from runners.ascend.translate.doubles import narrowed, with_exact_comparisons
@@ -41,12 +42,12 @@ def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
     codes, repairs = {}, []
     for name, code in originals.items():
         for repair in tree.rules.repairs:
-            if repair.file == code.path and (at := code.text.find(repair.text)) >= 0:
-                line = code.line_of(at)
+            if repair.file == code.path and (edits := _repairing(code, repair)):
+                line = code.line_of(edits[0].start)
                 repairs.append(
                     Finding(rule="repair", file=code.path, line=line, reason=repair.reason)
                 )
-                code = code.edited([Edit(at, at, repair.insert)])
+                code = code.edited(edits)
         code = with_exact_comparisons(code, device_regions(code, context.device_macros))
         code = narrowed(code, device_regions(code, context.device_macros)) if narrow else code
         codes[name] = code
@@ -59,6 +60,15 @@ def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
         blockers=tuple(partial_masks(originals, tree.rules)),
         repairs=tuple(repairs),
     )
+
+
+def _repairing(code: Code, repair: Repair) -> list[Edit]:
+    if repair.unless and repair.unless in code.text:
+        return []
+    found = re.finditer(re.escape(repair.text), code.text)
+    return [
+        Edit(at.start(), at.end() if repair.replace else at.start(), repair.insert) for at in found
+    ]
 
 
 def _file_names(found: Trace) -> dict[str, str]:
@@ -134,6 +144,7 @@ def _with_head(tree: Tree, code: Code, names: Mapping[str, str], narrow: bool) -
                 not place and path in names and (_SYSTEM_HEADER.fullmatch(name) or _in_wheel(name))
             ):
                 reused.append(name)
+    reused += (header for name, header in tree.rules.headers.needed.items() if name in code.bare)
     migrated = [NARROWING] * narrow
     migrated += [names[path] for path in visible if path in names and path != code.path]
     is_header = names[code.path].endswith(".h")

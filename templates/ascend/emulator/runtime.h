@@ -13,7 +13,6 @@ __aicore__ void barrier();
 __aicore__ uint64_t exchange(Warp kind, uint64_t value, int lane);
 __aicore__ int lane();
 __aicore__ void atomic(const void* address, size_t bytes);
-[[noreturn]] __host__ __aicore__ void trap(const char* condition);
 
 #ifndef EMU_CHECK_ONLY
 extern uint32_t max_blocks;

@@ -218,7 +218,8 @@ uint64_t exchange(Warp kind, uint64_t value, int source) {
   return thread.received;
 }
 
-void trap(const char* condition) {
+// The linker sends a port's failed `assert` here.
+extern "C" void __wrap___assert_fail(const char* condition, const char*, unsigned, const char*) {
   TORCH_CHECK(actor.stack, "assertion failed: ", condition);
   abandon(c10::str("assertion failed: ", condition));
 }

@@ -36,6 +36,11 @@ __global__ void passes(int* n, int to, bool shuffles) {
 __global__ void reads(const int* n, int at) { volatile int unused = n[at]; }
 __global__ void reads_shared(int at) { __ubuf__ int box[4]; volatile int unused = box[at]; }
 __global__ void reads_dynamic(int at) { extern __ubuf__ int box[]; volatile int unused = box[at]; }
+#include <cassert>
+struct Two { int* a; int* b; };
+__aicore__ Two two(int* n) { return {n, n}; }
+__global__ void points(int* n) { __ubuf__ int box[2]; int* second = &box[1]; *second = *two(n).b; }
+__global__ void asserts(int n) { SIMT_ASSERT(n > 0); }
 template <typename T> int unlike() {
   int wrong = 0;
   for (uint32_t bits = 0; bits < 0x10000; ++bits) {
@@ -93,6 +98,8 @@ extern "C" __attribute__((visibility("default"))) void stories() {
   TRY("host memory", reads<<<1, 1>>>(on_host.data(), 0))
   TRY("past shared", reads_shared<<<1, 1>>>(4))
   TRY("past dynamic", reads_dynamic<<<1, 1, 16>>>(4))
+  TRY("pointers", points<<<1, 1>>>(n))
+  TRY("assert", asserts<<<1, 1>>>(0))
   printf("float8: %d\n", unlike<c10::Float8_e5m2>() + unlike<c10::Float8_e4m3fn>() + unlike<c10::Float8_e5m2fnuz>() + unlike<c10::Float8_e4m3fnuz>());
   printf("math: exact");
   ONE(acos) ONE(acosh) ONE(asin) ONE(asinh) ONE(atan) ONE(atanh) ONE(cosh) ONE(expm1) ONE(fabs) ONE(log1p) ONE(sinh) ONE(tanh)
@@ -145,6 +152,8 @@ STORIES = {
     " beside shared memory",
     "past dynamic": "emulator: in reads_dynamic, a read out of bounds at a.asc:27,"
     " beside shared memory",
+    "pointers": "ran",
+    "assert": "emulator: in asserts, assertion failed: n > 0",
     "float8": "0",
     "math": "exact",
     "casts": "exact",

@@ -6,14 +6,17 @@ from runners.ascend.checks.lint import lint
 from runners.ascend.rules import rules_for
 from runners.ascend.source.public import behind
 from runners.ascend.source.trace import trace
-from runners.ascend.source.tree import Tree
+from runners.ascend.source.tree import Tree, wheel_include
 from runners.ascend.translate.exclude import without_excluded
 from runners.ascend.translate.launches import with_slices
 from runners.ascend.translate.masks import partial_masks
 from runners.ascend.translate.names import Context, renamed
 from runners.ascend.translate.pods import with_pods
+from runners.ascend.translate.ptx import with_plain_branches
 from runners.ascend.translate.translation import translate
 from runners.cpp.code import Code, Edit
+from runners.cpp.conditionals import Preprocessor
+from runners.host.doctor import clang
 from runners.host.machine import MachineError
 from tests.standin.state import write_files
 
@@ -90,6 +93,17 @@ void g() { k<<<1, 1>>>(n, make<float, 2>(t), 1, [] __device__ (int) { return a <
     assert "int n, simt::Pod<Info<float, 2>> info_pod, scalar_t s, simt::Pod<F> f_pod)" in text
     assert "  const auto& info = info_pod.get();\n  auto& f = f_pod.get();\n  f(info);" in text
     assert "n, simt::pod(make<float, 2>(t)), 1, simt::pod([] __aicore__" in text
+
+
+def test_the_plain_branch_beside_ptx_is_taken_in_the_installed_torchs_header():
+    text = (wheel_include() / "ATen/native/cuda/MemoryAccess.cuh").read_text()
+    vectors = text[text.index("Vec<Alignment> ld_vec") :].rpartition("#endif")[0] + "#endif\n"
+    preprocessor = Preprocessor(clang(), RULES.defines, RULES.undefined)
+
+    resolved = preprocessor.resolve(with_plain_branches(Code("A.cuh", vectors))).code
+
+    assert "asm(" in vectors and "asm(" not in resolved.text
+    assert "vec.u128 = *reinterpret_cast<const uint4*>(addr);" in resolved.text
 
 
 def test_other_ops_in_the_file_stay_behind(tree):

@@ -12,7 +12,7 @@ from torch.utils._pytree import tree_leaves
 
 from .case import Case, copied_to, op_named
 from .emulator import Emulator, Launches, hand_in
-from .forms import derived, enlarged, spread
+from .forms import derived, enlarged, lengthened, spread
 from .reference import difference, in_float64, reference
 from .selection import Selection
 
@@ -52,8 +52,13 @@ class Harness:
                     others += enlarged(case) if self.counts["large"] < MOST_LARGE else ()
                     for more, current in enumerate(others):
                         self.judge(current, [(turn + more) % len(ORDERS)])
-            for small in list(self.selection.within_one_block()):
-                for current in islice(spread(small), MOST_SPREAD):
+            narrow = list(self.selection.within_one_block())
+            for current in (
+                case for small in narrow for case in islice(spread(small), MOST_SPREAD)
+            ):
+                self.judge(current, [0])
+            if any(self.selection.within_one_block()):
+                for current in islice(lengthened(cases), 2 * MOST_SPREAD):
                     self.judge(current, [0])
         except Mismatch as mismatch:
             return f"{current}: {' '.join(str(mismatch).split())[:500]}"

@@ -13,6 +13,7 @@ LONG_LIST = 131
 LARGE = 9_000
 """This is a number of elements. OpInfo's inputs seldom fill even one block."""
 SEVERAL_BLOCKS = 2_100
+LONG_ROWS = (203, 1_028, 1_301)
 OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
 
 
@@ -74,7 +75,8 @@ def enlarged(case: Case) -> Iterator[Case]:
         or torch.Tag.pointwise in op_named("aten", case.overload).tags
     ):
         return
-    large = _repeated(case, LARGE, exact=True)
+    largest = next(tensor for tensor in tensors if tensor.numel() == most)
+    large = _repeated(case, largest, LARGE, exact=True)
     yield Case("large", case.overload, *large)
     yield Case(
         "large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, _strided, large)
@@ -90,14 +92,42 @@ def spread(cases: Iterable[Case]) -> Iterator[Case]:
     """
     for case in sorted(cases, key=_inexactness):
         pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
-        most = max((tensor.numel() for tensor in case.tensors if tensor.dim()), default=0)
-        if _inexactness(case) > 1 or not 1 < most < SEVERAL_BLOCKS:
+        with_indices = not all(tensor.is_floating_point() for tensor in case.tensors)
+        # On the CPU, a backward op often trusts its indices to fit its other arguments.
+        if _inexactness(case) > 1 or (
+            with_indices and not pointwise and "backward" in case.overload
+        ):
             continue
-        large = _repeated(case, SEVERAL_BLOCKS, exact=not pointwise)
         form = "large" if pointwise else "repeated indices"
-        yield Case(form, case.overload, *large)
-        strided = tree_map_only(torch.Tensor, _strided, large)
-        yield Case(f"{form}, non-contiguous", case.overload, *strided)
+        by_size = sorted(
+            (t for t in case.tensors if 1 < t.numel() < SEVERAL_BLOCKS), key=torch.numel
+        )
+        for leader in {len(tensor): tensor for tensor in by_size}.values():
+            large = _repeated(case, leader, SEVERAL_BLOCKS, exact=not pointwise)
+            yield Case(form, case.overload, *large)
+            strided = tree_map_only(torch.Tensor, _strided, large)
+            yield Case(f"{form}, non-contiguous", case.overload, *strided)
+
+
+def lengthened(cases: Iterable[Case]) -> Iterator[Case]:
+    """Make the last dimension longer than a block, since long rows often have their own kernel."""
+    for case in cases:
+        tensors = case.tensors
+        alike = all(t.dtype == torch.float32 and t.shape == tensors[0].shape for t in tensors)
+        if not (alike and tensors and tensors[0].dim() > 1 and 1 < tensors[0].numel() <= 30):
+            continue
+        for length in LONG_ROWS:
+            # Every row gets its own order of the case's values, as sixteenths.
+            dice, shape = torch.Generator().manual_seed(length), (*tensors[0].shape[:-1], length)
+            picks = torch.randint(tensors[0].numel(), shape, generator=dice)
+            values = tree_map_only(
+                torch.Tensor,
+                lambda tensor, picks=picks: (tensor * 16).ceil().div(16).flatten()[picks],
+                (case.args, case.kwargs),
+            )
+            yield Case("long rows", case.overload, *values)
+        unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), values)
+        yield Case("long rows, unaligned", case.overload, *unaligned)
 
 
 def _inexactness(case: Case) -> int:
@@ -107,16 +137,15 @@ def _inexactness(case: Case) -> int:
     return int(bool(floats) != (torch.Tag.pointwise in op_named("aten", case.overload).tags))
 
 
-def _repeated(case: Case, elements: int, *, exact: bool) -> Any:
-    """Repeat the rows of the largest tensor, and of each tensor that has as many rows."""
-    largest = max((tensor for tensor in case.tensors if tensor.dim()), key=torch.numel)
+def _repeated(case: Case, leader: Any, elements: int, *, exact: bool) -> Any:
+    """Repeat the rows of `leader`, and of each tensor that has as many rows."""
 
     def grown(tensor: Any) -> Any:
-        if tensor.shape[:1] != largest.shape[:1]:
+        if tensor.shape[:1] != leader.shape[:1]:
             return tensor
         if exact and tensor.is_floating_point():
             tensor = (tensor * 16).ceil().div(16)  # sixteenths add up exactly, in whatever order
-        times = elements // largest.numel() + 1
+        times = elements // leader.numel() + 1
         return bits_of(tensor.contiguous()).repeat_interleave(times, dim=0).view(tensor.dtype)
 
     return tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))

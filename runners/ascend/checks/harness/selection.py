@@ -10,6 +10,7 @@ from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .case import Case, tensors_in
 from .emulator import Launches
+from .forms import SEVERAL_BLOCKS
 from .reference import reference
 from .samples import LISTED_UP_TO, sample_of
 
@@ -81,7 +82,9 @@ class Selection:
         candidates = self._candidates.values()
         for kernel in sorted({kernel for each in candidates for kernel in each.blocks}):
             reaching = [each for each in candidates if kernel in each.blocks]
-            if not any(each.blocks[kernel] > 1 and each.size < 5000 for each in reaching):
+            if not any(
+                each.blocks[kernel] > 1 and each.size < 4 * SEVERAL_BLOCKS for each in reaching
+            ):
                 reaching.sort(key=lambda each: (each.case.form != "OpInfo", abs(each.size - 60)))
                 yield [each.case for each in reaching]
 
