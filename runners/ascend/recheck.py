@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 
 import yaml
 
-from runners.ascend import schemas
 from runners.ascend.checks import board
 from runners.ascend.checks.inventory import kernels_in
-from runners.ascend.checks.stages import MOST_FINDINGS, Stages, Verdict
+from runners.ascend.checks.stages import MOST_FINDINGS, SCHEMAS, Stages, Verdict, schema_findings
 from runners.ascend.checks.toolchain import LOOPS, Toolchain
 from runners.ascend.emit import package
 from runners.ascend.emit.layout import Layout
@@ -16,7 +15,6 @@ from runners.ascend.source.operators import Operator, installed_operator
 from runners.cpp.code import Code
 from runners.protocol.port import PORT_CHECKS, Finding, PortReport
 
-SCHEMAS = "schemas.yaml"
 _FRESH_TESTS = "test/fresh_from_opferry"
 _CODE = (".asc", ".h", ".hpp", ".cuh", ".inc")
 
@@ -34,11 +32,11 @@ def recheck(
     files = {name: _text(name, data, layout) for name, data in content.items()}
     operator = _operator(files.get(SCHEMAS, ""))
     if not operator or Layout(operator.name).package != layout.package:
-        faults = [(line, message) for line, _, message in schemas.lint(files.get(SCHEMAS, ""))]
-        line, reason = (*faults, (0, f"it does not list the overloads of torch's `{op}`"))[0]
-        finding = Finding(rule="schemas", file=SCHEMAS, line=line, reason=reason)
+        reason = f"it does not list the overloads of torch's `{op}`"
+        unknown = Finding(rule="schemas", file=SCHEMAS, line=0, reason=reason)
+        finding = next(iter(schema_findings(files.get(SCHEMAS, ""))), unknown)
         evidence = dict.fromkeys(PORT_CHECKS, "not-run") | {"lint": "failed"}
-        return PortReport(name=op, blockers=(finding,), evidence=evidence)  # type: ignore[arg-type]
+        return PortReport(name=op, blockers=(finding,), evidence=evidence)
     progress(f"{op}: checking")
     in_csrc = {
         name.removeprefix(f"{layout.csrc}/"): Code(name, text)

@@ -214,8 +214,8 @@ class PortReport(Message):
     @property
     def failure(self) -> str | None:
         """The case or the test that failed in the emulator."""
-        runs = filter(None, (self.emulation, self.package_tests))
-        return next((run.failure for run in runs if run.failure), None)
+        failure = self.emulation.failure if self.emulation else None
+        return failure or (self.package_tests.failure if self.package_tests else None)
 
     @property
     def succeeded(self) -> bool:

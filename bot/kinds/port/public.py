@@ -12,6 +12,7 @@ from bot.kinds.port.workflow import DRY_RUN_REPOSITORY
 from bot.model.job import Job
 from bot.model.records import now
 from handlers.intents import Issue, Start
+from runners.protocol import op_of
 
 PREFIX = "port:"
 MAX_ATTEMPTS = 3
@@ -35,7 +36,7 @@ async def next_ports(wanted: Iterable[str], jobs: Sequence[Job]) -> list[str]:
     tried = {job.op for job in ports if job.port or attempts[job.op] >= MAX_ATTEMPTS}
     held = coming | tried | {op for op, _ in pulls}
     room = min(settings.sweep_ports, settings.sweep_max_open_pulls - len(coming))
-    return [f"{PREFIX}{op}" for op in wanted if op not in held][: max(room, 0)]
+    return [f"{PREFIX}{op}" for op in map(op_of, wanted) if op not in held][: max(room, 0)]
 
 
 def swept_job(key: str, issue: Issue, label: str) -> Job:

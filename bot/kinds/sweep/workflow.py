@@ -178,7 +178,7 @@ async def _plan(ranking: Ranking) -> Plan:
                 holds[row.api] = Hold(why="someone else's", pull=competing_pull)
             else:
                 start.append(row.api)
-    ports = await port.next_ports((op_of(row.name) for row in ranking.ascend), stored)
+    ports = await port.next_ports((row.name for row in ranking.ascend), stored)
     return Plan(start=(*start, *ports), holds=holds | dict.fromkeys(start, Hold(why="in flight")))
 
 

@@ -97,10 +97,9 @@ def _in_device_code(
 ) -> Iterator[Finding]:
     def finding(rule: str, reason: str, location: str) -> Finding | None:
         place = module.place(location)
-        code = sources.get(place.file)
-        return code and Finding(
-            rule=rule, file=code.path, line=code.origin(place.row), reason=reason
-        )
+        if not (code := sources.get(place.file)):
+            return None
+        return Finding(rule=rule, file=code.path, line=code.origin(place.row), reason=reason)
 
     def uses(wanted: Callable[[str], object]) -> list[tuple[str, str]]:
         bodies = ((name, body) for name, body in module.bodies.items() if wanted(body))

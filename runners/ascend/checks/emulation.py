@@ -61,7 +61,12 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
 
 
 def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -> Emulated:
-    arguments = [HARNESS.name, cases, layout.package, folder / layout.package / PROBES]
+    arguments: list[str | Path] = [
+        HARNESS.name,
+        cases,
+        layout.package,
+        folder / layout.package / PROBES,
+    ]
     answer = _run(toolchain, folder, arguments, {layout.switch: "1"}, cases)
     return Emulated(
         Emulation.model_validate(answer), answer.get("samples", []), answer.get("example")
@@ -71,7 +76,7 @@ def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -
 def run_tests(toolchain: Toolchain, folder: Path, layout: Layout) -> PackageTests:
     """Run the port's own tests, and then run them again on each mutant."""
     probes = folder / layout.package / PROBES
-    arguments = [f"{HARNESS.name}.mutants", folder / "test", layout.csrc, probes]
+    arguments: list[str | Path] = [f"{HARNESS.name}.mutants", folder / "test", layout.csrc, probes]
     return PackageTests.model_validate(_run(toolchain, folder, arguments, {}))
 
 

@@ -12,6 +12,7 @@ from runners.ascend.checks.toolchain import Toolchain, is_support
 from runners.ascend.emit import package
 from runners.ascend.emit.layout import Layout
 from runners.ascend.rules import Rules
+from runners.ascend.schema_file import NotOperators
 from runners.ascend.source.operators import Operator
 from runners.ascend.translate.bools import with_numbers
 from runners.cpp.code import Code
@@ -19,6 +20,17 @@ from runners.protocol import CheckState
 from runners.protocol.port import PORT_CHECKS, Downgrade, Emulation, Finding, PackageTests
 
 MOST_FINDINGS = 50
+SCHEMAS = "schemas.yaml"
+
+
+def schema_findings(text: str) -> list[Finding]:
+    try:
+        return [
+            Finding(rule=rule, file=SCHEMAS, line=line, reason=why)
+            for line, rule, why in schemas.lint(text)
+        ]
+    except NotOperators as error:
+        return [Finding(rule="schemas", file=SCHEMAS, line=0, reason=str(error))]
 
 
 @dataclass
@@ -43,8 +55,9 @@ class Verdict:
 
     @property
     def faults(self) -> list[str]:
-        runs = filter(None, (self.emulation, self.package_tests))
-        return [*map(str, self.blockers), *(run.failure for run in runs if run.failure)]
+        failures = [self.emulation.failure] if self.emulation else []
+        failures += [self.package_tests.failure] if self.package_tests else []
+        return [*map(str, self.blockers), *filter(None, failures)]
 
     def stops_at(self, check: str, findings: list[Finding]) -> bool:
         self.evidence[check] = "failed" if findings else "passed"
@@ -58,7 +71,7 @@ class Stages:
     rules: Rules
     operator: Operator
     verdict: Verdict
-    compiled: dict[str, Code]
+    code: dict[str, Code]
     """These are the files in `csrc`, apart from our counterparts if nobody has changed them."""
     new: bool
     """A new port gets its tests and has its bools rewritten. Any other is left as it stands."""
@@ -69,11 +82,8 @@ class Stages:
 
     def run(self, known: tuple[Finding, ...] = ()) -> Verdict:
         verdict, toolchain = self.verdict, self.toolchain
-        in_schemas = [
-            Finding(rule=rule, file="schemas.yaml", line=line, reason=message)
-            for line, rule, message in schemas.lint(verdict.files["schemas.yaml"])
-        ]
-        own = {name: code for name, code in self.compiled.items() if not is_support(name)}
+        in_schemas = schema_findings(verdict.files[SCHEMAS])
+        own = {name: code for name, code in self.code.items() if not is_support(name)}
         if verdict.stops_at("lint", [*lint(own, self.rules), *known, *in_schemas]):
             return verdict
         toolchain.warm()
@@ -85,15 +95,13 @@ class Stages:
                 return verdict
             if toolchain.torch_npu_error:
                 verdict.notes.append(f"The host check did not run: {toolchain.torch_npu_error}.")
-            elif verdict.stops_at(
-                "host_check", compiled.host_check(toolchain, csrc, self.compiled)
-            ):
+            elif verdict.stops_at("host_check", compiled.host_check(toolchain, csrc, self.code)):
                 return verdict
             self._emulate(folder)
         return verdict
 
     def _device_check(self, csrc: Path) -> list[Finding]:
-        found = compiled.device_check(self.toolchain, csrc, self.compiled, self.rules)
+        found = compiled.device_check(self.toolchain, csrc, self.code, self.rules)
         if self.new and found.bools and not found.findings:
             found = self._without_bools(csrc, found)
         places = sorted({f"{self.layout.csrc}/{place.file}:{place.row}" for place in found.bools})
@@ -108,13 +116,13 @@ class Stages:
         """Only clang knows which operands are bools. Keep the change if the port still compiles."""
         changed = {
             name: with_numbers(code, [place[1:] for place in found.bools if place.file == name])
-            for name, code in self.compiled.items()
+            for name, code in self.code.items()
         }
         package.write(csrc, {name: code.text for name, code in changed.items()})
         again = compiled.device_check(self.toolchain, csrc, changed, self.rules)
-        self.compiled = self.compiled if again.findings else changed
-        package.write(csrc, {name: code.text for name, code in self.compiled.items()})
-        self.verdict.files |= {f"{self.layout.csrc}/{n}": c.text for n, c in self.compiled.items()}
+        self.code = self.code if again.findings else changed
+        package.write(csrc, {name: code.text for name, code in self.code.items()})
+        self.verdict.files |= {f"{self.layout.csrc}/{n}": c.text for n, c in self.code.items()}
         return found if again.findings else again
 
     def _emulate(self, folder: Path) -> None:
@@ -125,10 +133,10 @@ class Stages:
         cases = cases_file(self.operator, toolchain.cache)
         if cases is None:
             reason = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
-            file = next(iter(self.compiled.values())).path
+            file = next(iter(self.code.values())).path
             verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=reason))
             return
-        if unbuilt := emulation.build(toolchain, folder / layout.csrc, self.compiled):
+        if unbuilt := emulation.build(toolchain, folder / layout.csrc, self.code):
             verdict.stops_at("emulation", unbuilt)
             return
         result = emulation.run_cases(toolchain, folder, layout, cases)

@@ -210,8 +210,8 @@ class Toolchain:
         def build(folder: Path) -> None:
             flags = ("-std=c++17", "-w", "-fPIC", level, "-isystem", wheel_include(), "-x", "c++")
             folders = f"-I{headers / 'sdk'}", f"-I{headers / 'npu'}"
-            command = [self.compiler, *flags, *folders, "-c", source, "-o", "part.o"]
-            _require_success(self.run(command, folder))
+            command = (self.compiler, *flags, *folders, "-c", source, "-o", "part.o")
+            _require_success(self.run([*map(str, command)], folder))
 
         included = map(Path.read_bytes, (source, *sorted(headers.rglob("*.h"))))
         key = digest(self._key("emulator"), level, *included)

@@ -75,7 +75,11 @@ def test_an_edit_of_a_shared_header_is_checked_too(folder):
     [
         ({}, 2, "it has no schemas.yaml"),
         ({"schemas.yaml": ""}, 2, "it needs one package with sources"),
-        ({"schemas.yaml": "custom: [", "roll_op/csrc/a.asc": ""}, 1, "schemas.yaml:1"),
+        (
+            {"schemas.yaml": "custom: [", "roll_op/csrc/a.asc": ""},
+            1,
+            "schemas.yaml: line 1: it is not YAML",
+        ),
     ],
 )
 def test_a_folder_that_is_no_port_gets_its_cause(tmp_path, files, code, words):

@@ -172,7 +172,8 @@ def test_the_device_check_finds_what_renaming_misses(clang, tree, tmp_path, stat
 
 SDK = {
     "include/simt_api/asc_simt.h": "#define __SIMT_DEVICE_FUNCTIONS_DECL__ __aicore__\n"
-    '#include "impl/simt_api/all_impl.h"\n__aicore__ float expf(float);\n',
+    "__aicore__ float expf(float);\n",
+    "include/simt_api/device_sync_functions.h": '#include "impl/simt_api/all_impl.h"\n',
     "impl/simt_api/all_impl.h": "#if 1\n__SIMT_DEVICE_FUNCTIONS_DECL__ inline void"
     " asc_syncthreads()\n{\n    only bisheng can read this\n}\n#endif\n",
 }
@@ -182,7 +183,8 @@ def test_an_installed_sdk_is_checked_against(clang, tree, tmp_path, monkeypatch)
     """This SDK has `expf`, and lacks the `__popc` that our own headers declare."""
     package.write(tmp_path / "cann/x86_64-linux/asc", SDK)
     monkeypatch.setenv("ASCEND_HOME_PATH", str(tmp_path / "cann"))
-    text = '#include "simt_api/asc_simt.h"\n__global__ void k(float* x, unsigned* n) {\n'
+    text = '#include "simt_api/asc_simt.h"\n#include "simt_api/device_sync_functions.h"\n'
+    text += "__global__ void k(float* x, unsigned* n) {\n"
     text += "*x = expf(*x); asc_syncthreads();\n*n = __popc(*n);\n}\n"
     package.write(tmp_path / "csrc", {"a.asc": text})
 
@@ -190,7 +192,7 @@ def test_an_installed_sdk_is_checked_against(clang, tree, tmp_path, monkeypatch)
         Toolchain(clang.cache), tmp_path / "csrc", {"a.asc": Code("A.cu", text)}, tree.rules
     )
 
-    assert [(f.rule, f.line) for f in found.findings] == [("sdk", 4)]
+    assert [(f.rule, f.line) for f in found.findings] == [("sdk", 5)]
 
 
 def test_torch_npu_without_cann_breaks_no_runner(clang):
