@@ -188,7 +188,7 @@ def test_it_starts_ports_under_the_same_cap(own_world):
     world = own_world
     blocker = {"rule": "cub", "file": "Sort.cu", "line": 9, "reason": "it needs CUB"}
     world.script.write("sweep", ops=missing("sin"), cuda=["argsort", "cat", "roll"])
-    world.script.write("argsort", report={"blockers": [blocker]})
+    world.script.write("cat", report={"blockers": [blocker]})
     world.bot.settings |= OFTEN | {"sweep_ports": 2, "sweep_max_open_pulls": 1}
     world.bot.start()
 
@@ -196,4 +196,4 @@ def test_it_starts_ports_under_the_same_cap(own_world):
     sweeps_again(world)
 
     assert sorted(started(world)) == ["port:argsort", "port:cat"]
-    assert [pull.branch.partition("-")[0] for pull in world.ports.pulls] == ["port/cat"]
+    assert [pull.branch.partition("-")[0] for pull in world.ports.pulls] == ["port/argsort"]

@@ -40,5 +40,6 @@ async def next_ports(wanted: Iterable[str], jobs: Sequence[Job]) -> list[str]:
 
 
 def swept_job(key: str, issue: Issue, label: str) -> Job:
+    """Make the sweep's job. Like that of a command, it has no label whose removal would end it."""
     start = Start(issue=issue, sender="the sweep", label=label)
-    return decisions.new_job(key, start, Role.ADMIN, now().astimezone())
+    return decisions.new_job(key, start, Role.ADMIN, now().astimezone(), by_command=True)
