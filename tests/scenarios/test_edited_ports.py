@@ -16,6 +16,7 @@ EARLIER = with_checksums({"README.md": "old\n", KERNEL: "old\n"})
 def world(tmp_path_factory):
     with staged(tmp_path_factory.mktemp("edited")) as world:
         world.bot.settings |= {"repositories": "team/ops,team/ports", "docs_on_pulls": "false"}
+        world.ports.installed = True
         world.bot.start()
         yield world
         world.rest()
