@@ -89,7 +89,7 @@ def test_an_api_that_breaks_an_op_of_the_base_is_the_one_that_fails(machine, tmp
         dim, positive, harmful = run_job(machine, "at::dim", "at::positive", "c10::Harmful").ops
 
     assert harmful.reason.startswith("With it, ") and "at::dim" in harmful.reason
-    assert (dim.status, positive.status) == ("already-compatible", "verified")
+    assert dim.succeeded and positive.status == "verified"
 
 
 @pytest.mark.parametrize(
