@@ -116,7 +116,28 @@ struct hash<c10::Device> {
 };
 }  // namespace std
 #elif !BASE_HAS("c10/core/Device.h", "struct hash<")
+#include <cstdlib>
 #include <functional>
+#include <string>
+
+namespace c10 {
+struct Device {
+  // Takes a type and perhaps an index, as in "cpu" or "cuda:1".
+  Device(const std::string& text) : Device(kCPU) {  // NOLINT
+    const size_t colon = text.find(':');
+    const int index =
+        colon == std::string::npos ? -1 : std::atoi(&text[colon + 1]);
+    const std::string end = index < 0 ? "" : ':' + std::to_string(index);
+    bool known = false;
+    for (const DeviceType type : {kCPU, kCUDA, kXPU, kIPU, kCUSTOM}) {
+      if (text != DeviceTypeName(type, /*lower_case=*/true) + end) continue;
+      known = index <= INT8_MAX;
+      *this = Device(type, static_cast<DeviceIndex>(index));
+    }
+    TORCH_CHECK(known, "Invalid device string: '", text, "'");
+  }
+};
+}  // namespace c10
 
 // @last
 namespace std {

@@ -46,6 +46,10 @@ inline bool isBarebonesUnsignedType(ScalarType t) {
   return t == kUInt16 || t == kUInt32 || t == kUInt64;
 }
 
+#if BASE_HAS("c10/core/ScalarType.h", "isSignedType")
+// @swap `inline bool isSignedType(ScalarType t) { return`
+// for `inline bool isSignedType(ScalarType t) { TORCH_CHECK(t != ScalarType::QInt8 && t != ScalarType::QUInt8 && t != ScalarType::QInt32, "isSignedType not supported for quantized types"); return`
+#endif
 // @keep
 inline bool isSignedType(ScalarType t) {
   TORCH_CHECK(!isQIntType(t), "isSignedType not supported for quantized types");

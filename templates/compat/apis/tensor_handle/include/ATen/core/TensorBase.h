@@ -62,9 +62,13 @@ class TensorBase {
   bool is_quantized() const { return false; }
   bool is_xla() const { return false; }
 
-  // @keep
+#if BASE_HAS("ATen/core/TensorBase.h", "bool is_sparse() const")
+  bool is_sparse() const {
+    return is_sparse_csr() || (defined() && tensor_.is_sparse_coo_tensor());
+  }
+#else
   bool is_sparse() const { return defined() && tensor_.is_sparse_coo_tensor(); }
-  // @keep
+#endif
   bool is_sparse_csr() const { return defined() && tensor_.is_sparse_csr_tensor(); }
   c10::Layout layout() const {
     if (!defined()) return c10::kStrided;
