@@ -22,7 +22,7 @@ def with_all_apis(machine: Machine, base: Tree, ops: Iterable[str] = ()) -> Tree
 
 
 def with_only(machine: Machine, base: Tree, names: Iterable[str]) -> Tree:
-    names, store = sorted(names), Cache(machine.cache_dir)
+    names, store = list(names), Cache(machine.cache_dir)
     writers = map(_digest_of, (*_WRITERS, *filter(None, [machine.recipes_dir])))
     key = digest(base.digest, str(datetime.date.today().year), *writers, *names)
     if (files := store.recall("extension-header-texts", key)) is None:
