@@ -96,6 +96,8 @@ NAMES: dict[str, object] = {
     "device": paddle.device.Device,
     "ops": ops.Ops(),
     "_check": _check,
+    # Paddle has these with torch's meaning, but its proxy gives its own.
+    **{name: getattr(paddle.compat, name) for name in paddle.compat.__all__},
     "inference_mode": lambda mode=True: paddle.set_grad_enabled(not mode),
     "set_num_threads": paddle.base.core.set_num_threads,
     "compile": unchanged,

@@ -50,6 +50,7 @@ print(torch.autograd.gradcheck(triple, [x]))
 triple.register_autograd(lambda ctx, grad: (grad * 4, None))
 print(torch.autograd.gradcheck(triple, [x], raise_exception=False))
 print(x.numel(), x.max(0)[1].item(), x.device == torch.device("cpu"))
+print(torch.sort(x, descending=True)[1].tolist(), torch.equal(x, x))
 print(torch.__version__ >= "2.6", torch.version.cuda)
 """
 
