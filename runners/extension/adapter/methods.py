@@ -21,6 +21,7 @@ ADDED: dict[str, object] = {
     "is_cpu": property(lambda tensor: tensor.place.is_cpu_place()),
     "storage_offset": lambda tensor: tensor.offset // tensor.element_size(),
     "nelement": lambda tensor: math.prod(tensor.shape),
+    "true_divide_": lambda tensor, other: tensor.divide_(other),
     "new": _new,
     "new_tensor": lambda tensor, data, dtype=None, **_: paddle.to_tensor(
         data, dtype or tensor.dtype, tensor.place
