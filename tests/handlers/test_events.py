@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from gidgethub.sansio import Event
 from hypothesis import given
@@ -45,9 +47,12 @@ def test_a_label_as_people_type_it(label):
 @given(st.text(max_size=40) | st.text("abs_:. /-\n", max_size=12))
 def test_whatever_a_label_names_is_safe_in_a_branch_a_path_and_a_query(kind, text):
     start = Start(issue=ISSUE, sender="triager", label=f"{kind}:{text}")
-    job = new_job("delivery", start, Role.TRIAGE, NOON)
+    job = new_job("delivery", start, Role.WRITE, NOON)
 
-    if job.active:
+    if job.active and kind == "extension":
+        assert re.fullmatch(r"[\w.-]+/[\w.-]+(@\w[\w./+-]*)?", job.op, re.ASCII)
+        assert not {".", ".."} & {*job.op.split("/")[:2]}
+    elif job.active:
         assert job.op.isascii() and job.op.isidentifier()
         assert job.api in (f"at::{job.op}", f"{kind}:{job.op}")
     else:

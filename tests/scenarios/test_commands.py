@@ -75,7 +75,7 @@ def test_help_lists_every_command_with_its_role(world):
     text = answer(world, "/help", "visitor")
 
     assert "| `/fix [OP...]` | write |" in text and "| `/help` | anyone |" in text
-    assert text.count("\n| `/") == len(COMMANDS) == 17
+    assert text.count("\n| `/") == len(COMMANDS) == 18
     assert "/re-run" not in text, "Paddle's workflow would obey it"
 
 
