@@ -52,7 +52,9 @@ def run_port(
         )
     if not machine.pytorch_root:
         raise MachineError("A port needs PyTorch's source: set PYTORCH_ROOT, or give --pytorch.")
-    porter = Porter(job, machine, Tree(machine.pytorch_root, rules), toolchain, progress)
+    tree = Tree(machine.pytorch_root, rules)
+    _ = tree.operators  # a tree that cannot be read fails the job, and not each op
+    porter = Porter(job, machine, tree, toolchain, progress)
 
     def port(op: str) -> PortReport:
         try:

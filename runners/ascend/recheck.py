@@ -6,7 +6,7 @@ import yaml
 
 from runners.ascend.checks import board
 from runners.ascend.checks.inventory import kernels_in
-from runners.ascend.checks.stages import MOST_FINDINGS, SCHEMAS, Stages, Verdict, schema_findings
+from runners.ascend.checks.stages import MOST_FINDINGS, SCHEMAS, OpStages, Verdict, schema_findings
 from runners.ascend.checks.toolchain import LOOPS, Toolchain
 from runners.ascend.emit import package
 from runners.ascend.emit.layout import Layout
@@ -45,7 +45,8 @@ def recheck(
     }
     ours = {name: code.text for name, code in package.support(in_csrc).items()}
     sources = {name: code for name, code in in_csrc.items() if code.text != ours.get(name)}
-    verdict = Stages(toolchain, rules, operator, Verdict(sources, files), sources, new=False).run()
+    stages = OpStages(toolchain, rules, Verdict(sources, files), sources, False, operator)
+    verdict = stages.run()
     own = {name: code for name, code in sources.items() if name != LOOPS}
     report = PortReport(
         name=op,

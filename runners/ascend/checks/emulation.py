@@ -67,7 +67,7 @@ def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -
         layout.package,
         folder / layout.package / PROBES,
     ]
-    answer = _run(toolchain, folder, arguments, {layout.switch: "1"}, cases)
+    answer = run_harness(toolchain, folder, arguments, {layout.switch: "1"}, cases)
     return Emulated(
         Emulation.model_validate(answer), answer.get("samples", []), answer.get("example")
     )
@@ -77,10 +77,10 @@ def run_tests(toolchain: Toolchain, folder: Path, layout: Layout) -> PackageTest
     """Run the port's own tests, and then run them again on each mutant."""
     probes = folder / layout.package / PROBES
     arguments: list[str | Path] = [f"{HARNESS.name}.mutants", folder / "test", layout.csrc, probes]
-    return PackageTests.model_validate(_run(toolchain, folder, arguments, {}))
+    return PackageTests.model_validate(run_harness(toolchain, folder, arguments, {}))
 
 
-def _run(
+def run_harness(
     toolchain: Toolchain,
     folder: Path,
     arguments: Sequence[str | Path],

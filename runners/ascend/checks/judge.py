@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from runners.ascend.checks.inventory import downgrades
-from runners.ascend.checks.stages import MOST_FINDINGS, Stages, Verdict
+from runners.ascend.checks.stages import MOST_FINDINGS, OpStages, Verdict
 from runners.ascend.checks.toolchain import Toolchain
 from runners.ascend.emit import package
 from runners.ascend.emit.bindings import bindings
@@ -66,6 +66,6 @@ class Judge:
         }
         verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
         verdict.downgrades = self._downgrades(sources)
-        return Stages(self.toolchain, self.rules, self.operator, verdict, whole, new=True).run(
-            known
-        )
+        return OpStages(
+            self.toolchain, self.rules, verdict, whole, new=True, operator=self.operator
+        ).run(known)

@@ -1,6 +1,7 @@
 """This module takes a port's files through the checks that need no NPU."""
 
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,10 +67,11 @@ class Verdict:
 
 
 @dataclass
-class Stages:
+class Stages(ABC):
+    """A subclass says where the cases come from."""
+
     toolchain: Toolchain
     rules: Rules
-    operator: Operator
     verdict: Verdict
     code: dict[str, Code]
     """These are the files in `csrc`, apart from our counterparts if nobody has changed them."""
@@ -77,14 +79,21 @@ class Stages:
     """A new port gets its tests and has its bools rewritten. Any other is left as it stands."""
 
     @property
-    def layout(self) -> Layout:
-        return Layout(self.operator.name)
+    @abstractmethod
+    def layout(self) -> Layout: ...
+
+    @abstractmethod
+    def _cases(self) -> Path | str:
+        """Return the file of cases, or the reason why there is none."""
+
+    @abstractmethod
+    def _compare(self, folder: Path, cases: Path) -> tuple[Emulation, dict[str, str]]:
+        """Run the cases on the built port. Return the result, and the tests to make of them."""
 
     def run(self, known: tuple[Finding, ...] = ()) -> Verdict:
         verdict, toolchain = self.verdict, self.toolchain
-        in_schemas = schema_findings(verdict.files[SCHEMAS])
         own = {name: code for name, code in self.code.items() if not is_support(name)}
-        if verdict.stops_at("lint", [*lint(own, self.rules), *known, *in_schemas]):
+        if verdict.stops_at("lint", [*lint(own, self.rules), *known]):
             return verdict
         toolchain.warm()
         with tempfile.TemporaryDirectory(prefix="opferry-port-") as scratch:
@@ -126,24 +135,17 @@ class Stages:
         return found if again.findings else again
 
     def _emulate(self, folder: Path) -> None:
-        # It imports torch and OpInfo, which an op that is blocked earlier never needs.
-        from runners.ascend.checks.cases import cases_file
-
         verdict, layout, toolchain = self.verdict, self.layout, self.toolchain
-        cases = cases_file(self.operator, toolchain.cache)
-        if cases is None:
-            reason = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
+        if isinstance(cases := self._cases(), str):
             file = next(iter(self.code.values())).path
-            verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=reason))
+            verdict.blockers.append(Finding(rule="no-cases", file=file, line=0, reason=cases))
             return
         if unbuilt := emulation.build(toolchain, folder / layout.csrc, self.code):
             verdict.stops_at("emulation", unbuilt)
             return
-        result = emulation.run_cases(toolchain, folder, layout, cases)
-        failure = result.summary.failure
-        if not failure and result.samples and result.example:
-            verdict.tests = package.test_files(layout, result.samples, result.example)
-        elif not failure:
+        summary, verdict.tests = self._compare(folder, cases)
+        failure = summary.failure
+        if not (failure or verdict.tests):
             failure = "no case is small enough for the port's own tests"
         verdict.evidence["emulation"] = "failed" if failure else "passed"
         if self.new:
@@ -153,6 +155,31 @@ class Stages:
             verdict.package_tests = own = emulation.run_tests(toolchain, folder, layout)
             verdict.evidence["package_tests"] = "failed" if own.failure else "passed"
         sampled = tuple(sorted(verdict.package_tests.blocks if verdict.package_tests else ()))
-        verdict.emulation = result.summary.model_copy(
-            update={"failure": failure, "sampled": sampled}
-        )
+        verdict.emulation = summary.model_copy(update={"failure": failure, "sampled": sampled})
+
+
+@dataclass
+class OpStages(Stages):
+    """These check a port of one of PyTorch's ops, on OpInfo's cases."""
+
+    operator: Operator
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.operator.name)
+
+    def run(self, known: tuple[Finding, ...] = ()) -> Verdict:
+        return super().run((*known, *schema_findings(self.verdict.files[SCHEMAS])))
+
+    def _cases(self) -> Path | str:
+        # It imports torch and OpInfo, which an op that is blocked earlier never needs.
+        from runners.ascend.checks.cases import cases_file
+
+        none = "no sample of OpInfo calls it on the CPU, so there is nothing to compare with"
+        return cases_file(self.operator, self.toolchain.cache) or none
+
+    def _compare(self, folder: Path, cases: Path) -> tuple[Emulation, dict[str, str]]:
+        result = emulation.run_cases(self.toolchain, folder, self.layout, cases)
+        if result.summary.failure or not (result.samples and result.example):
+            return result.summary, {}
+        return result.summary, package.test_files(self.layout, result.samples, result.example)

@@ -1,9 +1,11 @@
 """This module follows an op through structured kernels, stubs and ufuncs to its CUDA code."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Generic, TypeVar
 
 from runners.ascend.source.items import Item, registration
 from runners.ascend.source.operators import Operator
@@ -29,9 +31,10 @@ class Step:
     """The role is `host` for code that libtorch has, or else `entry`, `stub` or `callee`."""
 
 
-@dataclass
-class Trace:
-    operator: Operator
+@dataclass(kw_only=True)
+class Closure:
+    """This is the code that one op needs."""
+
     chain: list[Step] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     """These files are compiled."""
@@ -39,12 +42,17 @@ class Trace:
     """This maps each declaration that the op needs to whether device code uses it."""
     exclusions: list[Finding] = field(default_factory=list)
     blockers: list[Finding] = field(default_factory=list)
-    calls: list[str] = field(default_factory=list)
-    """An op that has no kernel of its own calls these."""
 
     @property
     def files(self) -> list[str]:
         return list(dict.fromkeys(item.code.path for item in self.kept))
+
+
+@dataclass
+class Trace(Closure):
+    operator: Operator
+    calls: list[str] = field(default_factory=list)
+    """An op that has no kernel of its own calls these."""
 
     @property
     def sources(self) -> list[str]:
@@ -63,30 +71,25 @@ class Trace:
         return f"{named} does not implement {self.operator.name}.{where}"
 
 
+Found = TypeVar("Found", bound=Closure)
+
+
 def trace(tree: Tree, operator: Operator) -> Trace:
-    return _Tracer(tree, Trace(operator)).run()
+    return _OpTracer(tree, Trace(operator)).run()
 
 
-class _Tracer:
-    def __init__(self, tree: Tree, found: Trace) -> None:
+class Tracer(ABC, Generic[Found]):
+    """This keeps each declaration that a kept one uses. A subclass finds those of other files."""
+
+    def __init__(self, tree: Tree, found: Found) -> None:
         self._tree, self._found = tree, found
         self._scopes: dict[str, dict[str, list[Item]]] = {}
         self._asked: set[tuple[str, str, bool]] = set()
         self._calls: set[str] = set()
         self._host_items: list[Item] = []
 
-    def run(self) -> Trace:
-        found, operator = self._found, self._found.operator
-        for entry in operator.entries:
-            if not self._enter(entry, "entry") and not self._through_host(entry):
-                self._block("source", f"{entry} is defined nowhere in {NATIVE} or its cuda folder")
-        if not found.units and not found.blockers:
-            for composite in (*operator.composites, operator.name) * (not operator.entries):
-                self._through_host(composite, follow=False)
-            calls = sorted(self._calls & set(self._tree.operators.names) - {operator.name})
-            found.calls = calls
-            advice = f" It calls {', '.join(calls[:6])}." if calls else ""
-            self._block("no-kernel", f"{operator.name} has no CUDA kernel of its own.{advice}")
+    def _finished(self) -> Found:
+        found = self._found
         for path in found.files:
             lines = [_lines(item) for item in found.kept if item.code.path == path]
             found.exclusions += (
@@ -104,6 +107,72 @@ class _Tracer:
             if item.line < lines.stop and lines.start <= item.code.line_of(item.span.end - 1)
         )
         self._found.blockers += dict.fromkeys(blockers)
+
+    def _note(self, step: Step) -> None:
+        if not any((old.name, old.file) == (step.name, step.file) for old in self._found.chain):
+            self._found.chain.append(step)
+
+    def _keep(self, unit: str, item: Item, *, on_device: bool) -> None:
+        kept = self._found.kept
+        kept[item] = kept.get(item, False) or on_device
+        spans = device_spans(item.code)
+        whole = on_device and (item.kind != "type" or "constexpr" in item.bare)
+        names = item.code.names_in(*item.span)
+        inside = {p for n in names if whole or within(n.start, spans) for p in n.parts}
+        for name in sorted(item.uses):
+            self._need(unit, name, on_device=name in inside)
+
+    def _need(self, unit: str, name: str, *, on_device: bool) -> None:
+        rules = self._tree.rules
+        replaced = name in rules.names or name in rules.warp_calls or rules.blocker_for(name)
+        if (unit, name, on_device) in self._asked or replaced:
+            return
+        self._asked.add((unit, name, on_device))
+        scope = self._scope(unit)
+        items = scope.get(name, [])
+        own = [item for item in items if not is_shared(item.code.path)]
+        shared = [item for item in items if not own and _migrates(item, scope, on_device)]
+        for item in own or shared:
+            if _for_excluded_types(item, items):
+                self._exclude(item, name)
+            else:
+                self._keep(unit, item, on_device=on_device)
+        self._link(unit, name, own)
+
+    @abstractmethod
+    def _link(self, unit: str, name: str, own: list[Item]) -> None:
+        """Take in what other files have for a name. The unit sees its `own` declarations of it."""
+
+    def _exclude(self, item: Item, name: str) -> None:
+        rule = "complex" if "complex" in _signature(item) else "double"
+        reason = f"the {rule} form of {name} is left out"
+        finding = Finding(rule=rule, file=item.code.path, line=item.line, reason=reason)
+        self._found.exclusions += [finding] * (finding not in self._found.exclusions)
+
+    def _scope(self, unit: str) -> dict[str, list[Item]]:
+        if unit not in self._scopes:
+            scope = self._scopes[unit] = defaultdict[str, list[Item]](list)
+            for path in self._tree.visible_from(unit):
+                for item in self._tree.file(path).items:
+                    for name in item.defines:
+                        scope[name].append(item)
+        return self._scopes[unit]
+
+
+class _OpTracer(Tracer[Trace]):
+    def run(self) -> Trace:
+        found, operator = self._found, self._found.operator
+        for entry in operator.entries:
+            if not self._enter(entry, "entry") and not self._through_host(entry):
+                self._block("source", f"{entry} is defined nowhere in {NATIVE} or its cuda folder")
+        if not found.units and not found.blockers:
+            for composite in (*operator.composites, operator.name) * (not operator.entries):
+                self._through_host(composite, follow=False)
+            calls = sorted(self._calls & set(self._tree.operators.names) - {operator.name})
+            found.calls = calls
+            advice = f" It calls {', '.join(calls[:6])}." if calls else ""
+            self._block("no-kernel", f"{operator.name} has no CUDA kernel of its own.{advice}")
+        return self._finished()
 
     def _block(self, rule: str, reason: str) -> None:
         self._found.blockers.append(
@@ -159,54 +228,11 @@ class _Tracer:
             path for path in self._tree.mentioning(stem, paths) if "##" in self._tree.text(path)
         ]
 
-    def _note(self, step: Step) -> None:
-        if not any((old.name, old.file) == (step.name, step.file) for old in self._found.chain):
-            self._found.chain.append(step)
-
-    def _keep(self, unit: str, item: Item, *, on_device: bool) -> None:
-        kept = self._found.kept
-        kept[item] = kept.get(item, False) or on_device
-        spans = device_spans(item.code)
-        whole = on_device and (item.kind != "type" or "constexpr" in item.bare)
-        names = item.code.names_in(*item.span)
-        inside = {p for n in names if whole or within(n.start, spans) for p in n.parts}
-        for name in sorted(item.uses):
-            self._need(unit, name, on_device=name in inside)
-
-    def _need(self, unit: str, name: str, *, on_device: bool) -> None:
-        rules = self._tree.rules
-        replaced = name in rules.names or name in rules.warp_calls or rules.blocker_for(name)
-        if (unit, name, on_device) in self._asked or replaced:
-            return
-        self._asked.add((unit, name, on_device))
-        scope = self._scope(unit)
-        items = scope.get(name, [])
-        own = [item for item in items if not is_shared(item.code.path)]
-        shared = [item for item in items if not own and _migrates(item, scope, on_device)]
-        for item in own or shared:
-            if _for_excluded_types(item, items):
-                self._exclude(item, name)
-            else:
-                self._keep(unit, item, on_device=on_device)
+    def _link(self, unit: str, name: str, own: list[Item]) -> None:
         if all(item.kind == "prototype" for item in own) and (own or "cuda" in name):
             self._enter(name, "callee", unit)
         if name in self._tree.stubs:
             self._enter(registration(name), "stub")
-
-    def _exclude(self, item: Item, name: str) -> None:
-        rule = "complex" if "complex" in _signature(item) else "double"
-        reason = f"the {rule} form of {name} is left out"
-        finding = Finding(rule=rule, file=item.code.path, line=item.line, reason=reason)
-        self._found.exclusions += [finding] * (finding not in self._found.exclusions)
-
-    def _scope(self, unit: str) -> dict[str, list[Item]]:
-        if unit not in self._scopes:
-            scope = self._scopes[unit] = defaultdict[str, list[Item]](list)
-            for path in self._tree.visible_from(unit):
-                for item in self._tree.file(path).items:
-                    for name in item.defines:
-                        scope[name].append(item)
-        return self._scopes[unit]
 
 
 def _migrates(item: Item, scope: dict[str, list[Item]], on_device: bool) -> bool:

@@ -54,12 +54,15 @@ def is_shared(path: str) -> bool:
 class Tree:
     def __init__(self, root: Path, rules: Rules) -> None:
         self.root, self.rules = root, rules
-        self.operators = Operators(root)
         self.text = cache(self._text)
         self._files: dict[str, File] = {}
         self._preprocessor = Preprocessor(clang() or "clang++", rules.defines, rules.undefined)
         self._resolved = cache(self._resolve)
         self._searched = cache(lambda path: self.text(path) if self._is_code(path) else "")
+
+    @cached_property
+    def operators(self) -> Operators:
+        return Operators(self.root)
 
     @property
     def version(self) -> str:

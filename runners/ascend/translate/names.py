@@ -9,7 +9,7 @@ from runners.cpp.code import Code, Edit, Name
 from runners.cpp.functions import device_spans, functions_of
 from runners.cpp.spans import Span, within
 
-_TORCH = {"", "at", "c10", "native", "cuda", "detail", "compat"}
+_TORCH = {"", "at", "c10", "native", "cuda", "detail", "compat", "torch"}
 _DIRECTIVE = re.compile(r"#\s*(?:define|undef)\s+$")
 MIGRATED_SUFFIX = "_simt"
 

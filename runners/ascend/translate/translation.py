@@ -1,12 +1,13 @@
 """This module runs the passes in order, from a traced op to its Ascend C sources."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
 
 from runners.ascend.rules import Repair
-from runners.ascend.source.trace import Trace
+from runners.ascend.source.trace import Closure
 from runners.ascend.source.tree import Tree, include_name, is_shared, wheel_include
 from runners.ascend.translate.doubles import narrowed, with_exact_comparisons
 from runners.ascend.translate.launches import with_slices
@@ -35,7 +36,15 @@ class Translation:
     repairs: tuple[Finding, ...]
 
 
-def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
+def translate(
+    tree: Tree,
+    found: Closure,
+    *,
+    narrow: bool = False,
+    with_head: Callable[[Code, Mapping[str, str], bool], Code] | None = None,
+) -> Translation:
+    """`with_head` gives a file its includes, if the tree is not PyTorch's."""
+    with_head = with_head or partial(_with_head, tree)
     names = _file_names(found)
     originals = {names[path]: _sliced(tree, found, path) for path in found.files}
     context = _context(found)
@@ -54,7 +63,7 @@ def translate(tree: Tree, found: Trace, *, narrow: bool = False) -> Translation:
     codes = {name: renamed(code, tree.rules, context) for name, code in with_slices(codes).items()}
     codes = with_pods(codes)
     return Translation(
-        sources={name: _with_head(tree, code, names, narrow) for name, code in codes.items()},
+        sources={name: with_head(code, names, narrow) for name, code in codes.items()},
         originals=originals,
         replacements=tuple(context.used),
         blockers=tuple(partial_masks(originals, tree.rules)),
@@ -71,7 +80,7 @@ def _repairing(code: Code, repair: Repair) -> list[Edit]:
     ]
 
 
-def _file_names(found: Trace) -> dict[str, str]:
+def _file_names(found: Closure) -> dict[str, str]:
     names: dict[str, str] = {}
     for path in found.files:
         file = PurePosixPath(path)
@@ -82,7 +91,7 @@ def _file_names(found: Trace) -> dict[str, str]:
     return names
 
 
-def _sliced(tree: Tree, found: Trace, path: str) -> Code:
+def _sliced(tree: Tree, found: Closure, path: str) -> Code:
     """Keep only what this op needs, and mark the constexpr functions that device code calls.
 
     nvcc lets device code call any constexpr function, so the source does not mark them.
@@ -117,7 +126,7 @@ def _sliced(tree: Tree, found: Trace, path: str) -> Code:
     )
 
 
-def _context(found: Trace) -> Context:
+def _context(found: Closure) -> Context:
     shared = [item for item in found.kept if is_shared(item.code.path)]
     own = [item for item in found.kept if item not in shared and item.kind == "function"]
     macros = (item for item, on_device in found.kept.items() if on_device and item.kind == "macro")

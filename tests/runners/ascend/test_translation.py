@@ -290,3 +290,14 @@ def test_rules_follow_the_cann_release():
     assert ["no rule yet" in reason for reason in reasons] == [False, True]
     with pytest.raises(MachineError, match=r"CANN 8\.5 has no SIMT"):
         rules_for("8.5")
+
+
+@pytest.mark.parametrize(("value", "lines"), [("0xffffffff", []), ("0x0000ffff", [3])])
+def test_a_mask_is_followed_through_macros(value, lines):
+    text = (
+        f"#define LANES {value}\n"
+        "#define DOWN(mask, x) __shfl_down_sync(mask, x, 1)\n"
+        "__device__ float next(float x) { return DOWN(LANES, x); }\n"
+    )
+
+    assert [found.line for found in partial_masks({"a": Code("a", text)}, RULES)] == lines
