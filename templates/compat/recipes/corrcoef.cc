@@ -27,10 +27,15 @@ const auto divided = [&](const paddle::Tensor& a, const paddle::Tensor& b) {
   return compute.rounded(api::divide(compute.rounded(a), b));
 };
 const int64_t length = self.numel() / count;
-auto x = compute.rounded(compat::_PD_Reshaped(self, {count, length}));
+const auto rows = compat::_PD_Reshaped(self, {count, length});
+auto x = compute.rounded(rows);
+// ATen adds integers as int64, where they can wrap around.
+const auto terms = c10::isIntegralType(self.scalar_type(), /*includeBool=*/false)
+                       ? compat::_PD_Cast(rows, at::kLong)
+                       : x;
 x = compute.rounded(
     api::subtract(x,
-                  divided(compat::_PD_Sum(x, {1}, /*keepdim=*/true),
+                  divided(compat::_PD_Sum(terms, {1}, /*keepdim=*/true),
                           compute.constant(length))));
 x = divided(api::matmul(x, x, /*transpose_x=*/false, /*transpose_y=*/true),
             compute.constant(length - 1));
