@@ -14,7 +14,7 @@ from bot.model.logs import configure_logging
 from bot.model.settings import load_settings
 from runners.protocol import Sources
 from runners.protocol.port import PortJob
-from runners.protocol.port_folder import MAX_BYTES, MAX_FILES, is_checked, op_in
+from runners.protocol.port_folder import MANIFEST, MAX_BYTES, MAX_FILES, is_checked, op_in
 from templates import render
 
 
@@ -38,7 +38,7 @@ def check_port(
 
 
 def _read(folder: Path) -> tuple[str, dict[str, bytes]]:
-    if not (folder / "schemas.yaml").is_file():
+    if not any((folder / name).is_file() for name in ("schemas.yaml", MANIFEST)):
         raise BadInput(
             f"{folder} is not a port: it has no schemas.yaml. Name one such as ported-ops/cat."
         )

@@ -35,7 +35,7 @@ def extension(
     ] = False,
 ) -> None:
     """Build an unmodified PyTorch extension on Paddle, and compare it with torch."""
-    project = _project(path)
+    project = project_folder(path)
     if test is not None and not test.strip():
         raise BadInput("--test needs a command, such as --test 'python check.py'")
     out = Path(os.path.expanduser(out))  # noqa: PTH111
@@ -59,7 +59,7 @@ def extension(
     raise typer.Exit(int(result.status != "verified" or not patched))
 
 
-def _project(typed: Path) -> Path:
+def project_folder(typed: Path) -> Path:
     path = Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111
     if not path.exists():
         raise BadInput(f"{typed} does not exist")

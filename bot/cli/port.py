@@ -1,15 +1,19 @@
 """This module is the command `opferry port`."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 import uuid
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.cli.compat import MAX_VERDICTS_IN_FULL, op_names, output_folder
+from bot.cli.extension import project_folder
 from bot.cli.terminal import follow
 from bot.kinds.port.work import WORK
 from bot.model.errors import BadInput, Problem
@@ -19,14 +23,15 @@ from bot.model.settings import load_settings
 from runners.host.doctor import examine_for_ports, require
 from runners.host.machine import MachineError
 from runners.protocol import op_of
-from runners.protocol.port import PortJob, PortReport
+from runners.protocol.models import MAX_OPS
+from runners.protocol.port import Extension, PortJob, PortReport, PortResult
 from templates import render
 
 SCHEMAS = "aten/src/ATen/native/native_functions.yaml"
 
 
 def port(
-    ops: Annotated[list[str], typer.Argument(metavar="OP...", help="Such as cat.")],
+    ops: Annotated[list[str] | None, typer.Argument(metavar="OP...", help="Such as cat.")] = None,
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="Where ported-ops/ and report.json go.")
     ] = Path(),
@@ -43,8 +48,24 @@ def port(
         str | None,
         typer.Option(metavar="NAME", help="Write an op-plugin adapter for this aclnn op."),
     ] = None,
+    extension: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Port this project's own CUDA ops.")
+    ] = None,
+    reference: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The extension's ops in Python, and cases()."),
+    ] = None,
 ) -> None:
-    """Port PyTorch's CUDA kernels to Ascend C SIMT, and check them."""
+    """Port CUDA kernels of PyTorch or of an extension to Ascend C SIMT, and check them."""
+    approved = tuple(word.strip().lower() for word in approve or ())
+    if extension:
+        if pytorch or source or aclnn is not None:
+            raise BadInput("--extension does not go with --pytorch, --source or --aclnn")
+        return _extension(extension, _asked(ops or [], reference), approved, out)
+    if reference:
+        raise BadInput("--reference needs --extension PATH")
+    if not ops:
+        raise BadInput("Name an op, such as cat, or give --extension PATH")
     names = op_names(ops, op_of)
     settings = load_settings()
     configure_logging("error")
@@ -58,7 +79,6 @@ def port(
     if source and len(source) > 300:
         raise BadInput("--source takes a path of at most 300 characters")
     settings, out = settings.model_copy(update={"pytorch_root": root}), output_folder(out)
-    approved = tuple(word.strip().lower() for word in approve or ())
     job = PortJob(
         id=uuid.uuid4().hex,
         ops=names,
@@ -66,9 +86,38 @@ def port(
         approved=approved,
         edits=_earlier_edits(out, names, approved),
     )
-    result = follow(lambda on_progress: WORK.run_here(job, settings, on_progress, out_dir=out))
+    return _show(follow(lambda show: WORK.run_here(job, settings, show, out_dir=out)), out)
+
+
+def _asked(typed: list[str], reference: Path | None) -> Extension:
+    """An extension's names keep their letter case. A namespace before them is dropped."""
+    words = (word for text in typed for word in text.replace(",", " ").split())
+    names = tuple(dict.fromkeys(re.split(r"::|\.", word)[-1] for word in words))
+    if len(names) > MAX_OPS:
+        raise BadInput(f"Name at most {MAX_OPS} ops")
+    for name in names:
+        if not re.fullmatch(r"\w{1,100}", name, re.ASCII):
+            raise BadInput(f"{name[:100]!r} is not the name of an op")
+    if not reference:
+        return Extension(ops=names)
+    reference = Path(os.path.expanduser(reference)).absolute()  # noqa: PTH111
+    read_text(reference, 16 * MIB)
+    return Extension(ops=names, reference=str(reference))
+
+
+def _extension(path: Path, asked: Extension, approved: tuple[str, ...], out: Path) -> None:
+    project = project_folder(path.parent if path.suffix == ".cu" and path.is_file() else path)
+    settings = load_settings()
+    configure_logging("error")
+    out = output_folder(out)
+    job = PortJob(id=uuid.uuid4().hex, ops=(), extension=asked, approved=approved)
+    work = partial(WORK.run_here, job, settings, out_dir=out, extension=project)
+    _show(follow(work), out)
+
+
+def _show(result: PortResult, out: Path) -> None:
     if result.error:
-        raise Problem(result.error)
+        raise (BadInput if result.bad_input else Problem)(result.error)
     brief = len(result.ops) > MAX_VERDICTS_IN_FULL
     print(render("cli/port.txt.j2", reports=result.ops, out=out, brief=brief), end="")
     unknown = any(report.suggestions is not None for report in result.ops)

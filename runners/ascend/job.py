@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +18,7 @@ from runners.ascend.emit import package
 from runners.ascend.emit.documents import documents, question
 from runners.ascend.emit.folder import write_port
 from runners.ascend.emit.layout import Layout
+from runners.ascend.extension.recheck import recheck_extension
 from runners.ascend.recheck import recheck
 from runners.ascend.rules import Rules, rules_for
 from runners.ascend.source.public import behind
@@ -32,6 +33,7 @@ from runners.host.machine import Machine, MachineError
 from runners.host.sandbox import require_sandbox
 from runners.opdoc.port import port_page
 from runners.protocol.port import PORTS, Downgrade, Finding, PortJob, PortReport, PortResult
+from runners.protocol.port_folder import MANIFEST
 
 
 def run_port(
@@ -43,22 +45,34 @@ def run_port(
     if job.brings_code:
         require_sandbox("A pull request's code" if job.folder else "A coding agent's code")
     if job.folder:
-        report = recheck(
-            job.ops[0], job.folder.files, toolchain, rules, progress, on_npu=job.on_npu
-        )
-        versions = _versions(toolchain, rules)
-        return PortResult(
-            job_id=job.id, ops=(report,), commit=job.folder.commit, environment=versions
-        )
+        files, on_npu = job.folder.files, job.on_npu
+        if MANIFEST in files:
+            report = recheck_extension(files, toolchain.cache, rules, progress, on_npu=on_npu)
+        else:
+            report = recheck(job.ops[0], files, toolchain, rules, progress, on_npu=on_npu)
+        used = versions(toolchain, rules)
+        return PortResult(job_id=job.id, ops=(report,), commit=job.folder.commit, environment=used)
     if not machine.pytorch_root:
         raise MachineError("A port needs PyTorch's source: set PYTORCH_ROOT, or give --pytorch.")
     tree = Tree(machine.pytorch_root, rules)
     _ = tree.operators  # a tree that cannot be read fails the job, and not each op
     porter = Porter(job, machine, tree, toolchain, progress)
+    return port_each(job, job.ops, porter.port, porter.environment, progress, out)
+
+
+def port_each(
+    job: PortJob,
+    ops: Iterable[str],
+    port_one: Callable[[str], PortReport],
+    environment: dict[str, str],
+    progress: Callable[[str], None],
+    out: Path | None,
+) -> PortResult:
+    """Port the ops in parallel. With `out`, write their folders and the report there."""
 
     def port(op: str) -> PortReport:
         try:
-            report = porter.port(op)
+            report = port_one(op)
         except (MachineError, OSError):
             raise
         except Exception as error:  # a failure on one op must not lose the other ops' results
@@ -72,8 +86,8 @@ def run_port(
         return report.model_copy(update={"files": {}, "folder": f"{PORTS}/{folder.name}"})
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        reports = tuple(pool.map(port, dict.fromkeys(job.ops)))
-    result = PortResult(job_id=job.id, ops=reports, environment=porter.environment)
+        reports = tuple(pool.map(port, dict.fromkeys(ops)))
+    result = PortResult(job_id=job.id, ops=reports, environment=environment)
     if out:
         shown = result.model_dump(include={"environment": True, "ops": True})
         text = json.dumps(shown, indent=2, ensure_ascii=False) + "\n"
@@ -91,7 +105,7 @@ class Porter:
 
     @cached_property
     def environment(self) -> dict[str, str]:
-        return {"PyTorch source": self.tree.version} | _versions(self.toolchain, self.tree.rules)
+        return {"PyTorch source": self.tree.version} | versions(self.toolchain, self.tree.rules)
 
     def port(self, op: str) -> PortReport:
         operators = self.tree.operators
@@ -183,7 +197,7 @@ class Porter:
         return package.build_files(self.tree, judge.layout, self.toolchain.torch, level)
 
 
-def _versions(toolchain: Toolchain, rules: Rules) -> dict[str, str]:
+def versions(toolchain: Toolchain, rules: Rules) -> dict[str, str]:
     return {
         "torch": toolchain.torch,
         "clang": toolchain.version,

@@ -8,8 +8,11 @@ from runners.protocol.port import PortJob, PortResult
 
 def _run(job: PortJob, context: JobContext) -> PortResult:
     require(examine_for_ports())
+    from runners.ascend.extension.job import port_extension
     from runners.ascend.job import run_port
 
+    if job.extension:
+        return port_extension(job, context)
     return run_port(job, context.machine, context.progress, context.out_dir)
 
 

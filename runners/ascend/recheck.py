@@ -29,25 +29,43 @@ def recheck(
     on_npu: bool,
 ) -> PortReport:
     layout = Layout(op)
-    files = {name: _text(name, data, layout) for name, data in content.items()}
+    files = texts_of(content, layout)
     operator = _operator(files.get(SCHEMAS, ""))
     if not operator or Layout(operator.name).package != layout.package:
         reason = f"it does not list the overloads of torch's `{op}`"
         unknown = Finding(rule="schemas", file=SCHEMAS, line=0, reason=reason)
-        finding = next(iter(schema_findings(files.get(SCHEMAS, ""))), unknown)
-        evidence = dict.fromkeys(PORT_CHECKS, "not-run") | {"lint": "failed"}
-        return PortReport(name=op, blockers=(finding,), evidence=evidence)
+        return refused(op, next(iter(schema_findings(files.get(SCHEMAS, ""))), unknown))
     progress(f"{op}: checking")
+    sources = changed_sources(files, layout, package.support)
+    stages = OpStages(toolchain, rules, Verdict(sources, files), sources, False, operator)
+    return report_of(op, stages.run(), progress, on_npu=on_npu)
+
+
+def refused(op: str, finding: Finding) -> PortReport:
+    evidence = dict.fromkeys(PORT_CHECKS, "not-run") | {"lint": "failed"}
+    return PortReport(name=op, blockers=(finding,), evidence=evidence)
+
+
+def changed_sources(
+    files: Mapping[str, str],
+    layout: Layout,
+    support: Callable[[Mapping[str, Code]], Mapping[str, Code]],
+) -> dict[str, Code]:
+    """Return the code in `csrc`, apart from our counterparts if nobody has changed them."""
     in_csrc = {
         name.removeprefix(f"{layout.csrc}/"): Code(name, text)
         for name, text in sorted(files.items())
         if name.startswith(f"{layout.csrc}/") and name.endswith(_CODE)
     }
-    ours = {name: code.text for name, code in package.support(in_csrc).items()}
-    sources = {name: code for name, code in in_csrc.items() if code.text != ours.get(name)}
-    stages = OpStages(toolchain, rules, Verdict(sources, files), sources, False, operator)
-    verdict = stages.run()
-    own = {name: code for name, code in sources.items() if name != LOOPS}
+    ours = {name: code.text for name, code in support(in_csrc).items()}
+    return {name: code for name, code in in_csrc.items() if code.text != ours.get(name)}
+
+
+def report_of(
+    op: str, verdict: Verdict, progress: Callable[[str], None], *, on_npu: bool
+) -> PortReport:
+    """Report the verdict, and add what the NPU shows."""
+    own = {name: code for name, code in verdict.sources.items() if name != LOOPS}
     report = PortReport(
         name=op,
         evidence=verdict.evidence,
@@ -63,7 +81,11 @@ def recheck(
     # The port's own tests may have been weakened, so new ones run beside them.
     fresh = {f"{_FRESH_TESTS}/{n.removeprefix('test/')}": t for n, t in verdict.tests.items()}
     fresh[f"{_FRESH_TESTS}/__init__.py"] = ""
-    return board.with_board(report, layout, files | fresh, progress)
+    return board.with_board(report, Layout(op), verdict.files | fresh, progress)
+
+
+def texts_of(content: Mapping[str, bytes], layout: Layout) -> dict[str, str]:
+    return {name: _text(name, data, layout) for name, data in content.items()}
 
 
 def _text(name: str, data: bytes, layout: Layout) -> str:

@@ -86,7 +86,7 @@ class Preprocessor:
     """It reads one file at a time, so it does not see the macros of included headers."""
 
     clang: str
-    defines: Mapping[str, int]
+    defines: Mapping[str, int | str]
     """A key is a macro's name, with its parameters if it has some, such as `HAS(x)`."""
     undefined: Collection[str] = ()
     """These names count as 0. A condition that needs any other unknown value is undecided."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, computed_field
+from pydantic import AfterValidator, Field, computed_field, model_validator
 
 from runners.protocol.models import (
     MAX_OPS,
@@ -18,6 +18,8 @@ from runners.protocol.models import (
 from runners.protocol.names import op_of
 
 PORTS = "ported-ops"
+USUAL_OPS = 20
+"""The limits on a job count an extension as this many ops, if it names none."""
 
 Label = Literal[
     "validated on Ascend 950 PR",
@@ -133,11 +135,20 @@ class PackageTests(Message):
         return round(self.caught / self.mutants, 3) if self.mutants else None
 
 
+class Extension(Message):
+    """What to port of the project that the command line names."""
+
+    ops: tuple[str, ...] = Field(default=(), max_length=MAX_OPS)
+    """All of them, if none is named."""
+    reference: str | None = None
+    """The path of a Python file. Without it, the reference is the project's CPU path."""
+
+
 class PortJob(JobMessage):
     """Port these ops from the runner's PyTorch tree."""
 
     kind: Literal["port"] = "port"
-    ops: tuple[Annotated[str, AfterValidator(op_of)], ...] = Field(min_length=1, max_length=MAX_OPS)
+    ops: tuple[Annotated[str, AfterValidator(op_of)], ...] = Field(max_length=MAX_OPS)
     source: str | None = Field(default=None, max_length=300)
     """The file in which the user takes the op to be."""
     approved: tuple[str, ...] = ()
@@ -149,10 +160,18 @@ class PortJob(JobMessage):
     """Whether to build and test on the runner's NPU, if it has one."""
     folder: Sources | None = None
     """With this, nothing is ported. These files of the one op's port are checked as they stand."""
+    extension: Extension | None = None
+    """With this, the ops are a project's own, and `ops` is empty."""
+
+    @model_validator(mode="after")
+    def _has_work(self) -> Self:
+        if bool(self.ops) == bool(self.extension):
+            raise ValueError("a port needs either ops or an extension")
+        return self
 
     @property
     def size(self) -> int:
-        return len(self.ops)
+        return len(self.extension.ops) or USUAL_OPS if self.extension else len(self.ops)
 
     @property
     def brings_code(self) -> bool:
@@ -229,6 +248,8 @@ class PortResult(ResultMessage):
     """That of the job's `folder`, if it was checked."""
     environment: dict[str, str] = {}
     """The versions of the PyTorch tree, the wheels, the compiler and the rules."""
+    bad_input: bool = False
+    """Whether `error` is about the user's project or reference."""
 
     @property
     def succeeded(self) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 
 CHECKSUMS = "generated.sha256"
 """This file lists what opferry wrote in a folder, in the format of `sha256sum`."""
+MANIFEST = "extension.json"
+"""A port of an extension's op has this file in the place of `schemas.yaml`."""
 MAX_FILES = 500
 MAX_BYTES = 32 * 2**20
 

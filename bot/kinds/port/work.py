@@ -6,7 +6,7 @@ from runners.protocol.port import PortJob, PortResult
 
 
 def _limit(request: PortJob, settings: Settings, agent_seconds: float) -> float:
-    return (settings.runner_timeout_seconds + agent_seconds) * len(request.ops)
+    return (settings.runner_timeout_seconds + agent_seconds) * request.size
 
 
 WORK = Work(PortJob, PortResult, ("port",), _limit)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from runners.ascend.checks.inventory import dtypes_in
 from runners.ascend.emit.layout import Layout
 from runners.ascend.rules import Rules
-from runners.ascend.source.trace import Trace
+from runners.ascend.source.trace import Closure, Trace
 from runners.ascend.source.tree import is_shared
 from runners.ascend.translate.translation import Translation
 from runners.cpp.functions import functions_of
@@ -23,15 +23,9 @@ def documents(
     environment: Mapping[str, str],
 ) -> dict[str, str]:
     layout = Layout(found.operator.name)
-    originals = translation.originals if translation else {}
     registered = found.operator.registered
-    code = "\n".join(original.bare for original in originals.values())
-    facts = {
-        "report": report,
-        "layout": layout,
-        "cautions": [caution.text for caution in rules.cautions if caution.where.search(code)],
-        "environment": environment,
-        "chain": found.chain,
+    about = {
+        "project": None,
         "schemas": [str(function.func) for function in registered],
         "composites": [str(f.func.name) for f in found.operator.functions if f not in registered],
         "untried": [
@@ -39,6 +33,30 @@ def documents(
             for function in registered
             if report.emulation and str(function.func.name) not in report.emulation.overloads
         ],
+        "basic": _basic_test(report.files.get(layout.test, "")),
+    }
+    return pages(report, layout, found, translation, rules, environment, about)
+
+
+def pages(
+    report: PortReport,
+    layout: Layout,
+    found: Closure,
+    translation: Translation | None,
+    rules: Rules,
+    environment: Mapping[str, str],
+    about: Mapping[str, object],
+) -> dict[str, str]:
+    """`about` has the facts that differ between PyTorch's ops and those of an extension."""
+    originals = translation.originals if translation else {}
+    code = "\n".join(original.bare for original in originals.values())
+    facts = {
+        **about,
+        "report": report,
+        "layout": layout,
+        "cautions": [caution.text for caution in rules.cautions if caution.where.search(code)],
+        "environment": environment,
+        "chain": found.chain,
         "origins": {name: code.path for name, code in originals.items()},
         "shared": {code.path for code in originals.values() if is_shared(code.path)},
         "functions": [
@@ -51,7 +69,6 @@ def documents(
         "dtypes": dtypes_in(originals),
         "uses_loops": any("gpu_kernel" in code.bare for code in originals.values()),
         "has_code": f"{layout.package}/__init__.py" in report.files,
-        "basic": _basic_test(report.files.get(layout.test, "")),
         "tree": _tree([*report.files, *DOCUMENTS]),
     }
     return {name: render(f"ascend/package/{name}.j2", **facts) for name in DOCUMENTS}

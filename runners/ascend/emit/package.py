@@ -46,6 +46,7 @@ def build_files(tree: Tree, layout: Layout, torch: str, optimisation: str) -> di
         "torch": torch.partition("+")[0],
         "optimisation": optimisation,
         "version": tree.version,
+        "project": None,
         "licence": tree.text("LICENSE").rstrip(),
     }
     names = ("setup.py", "pyproject.toml", "requirements.txt", "LICENSE.pytorch")

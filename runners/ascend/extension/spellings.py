@@ -1,0 +1,64 @@
+"""This module respells what extensions write and PyTorch's own kernels do not.
+
+The translator then has one form of each thing to know. No line moves.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+
+from runners.ascend.rules import Rules
+from runners.cpp.code import Code, Edit
+
+DEVICE_TABLE = re.compile(
+    r"(?m)^[ \t]*(?!\w*TORCH_LIBRARY)([A-Z]\w+)\(\s*(\w+)\s*,\s*(CUDA|PrivateUse1)\s*,"
+)
+"""With such a macro, a project gives one of its functions an implementation for a device."""
+_DTYPES = {
+    **{"UInt8": "Byte", "Int8": "Char", "Int16": "Short", "Int32": "Int", "Int64": "Long"},
+    **{"Float16": "Half", "Float32": "Float", "Float64": "Double"},
+}
+_OLD = {
+    r"(?:\.type\(\)|\.options\(\))(?=\.is_cuda\(\))": "",
+    r"\.type\(\)\.scalarType\(\)": ".scalar_type()",
+    r"(?<=\.)data(?=<[\w: ]+>\(\))": "data_ptr",
+    r"(?<=\.)packed_accessor(?=\s*<)": "generic_packed_accessor",
+    r"\bAT_CHECK\b": "TORCH_CHECK",
+    r"\b(?:THCudaCheck)\b": "C10_CUDA_CHECK",
+    # A null stream would not wait for the work that torch_npu has queued.
+    r",\s*(?:0|NULL|nullptr)\s*(?=>>>\s*\()": "",
+}
+_DOUBLE_INSTANCE = re.compile(r"(?m)^[ \t]*template\s+[^<;{(][^;{]*?<double[,>][^;{]*;")
+
+
+def respelled(code: Code, rules: Rules, own_names: Collection[str]) -> Code:
+    """`own_names` are the project's own, though they look like those of CUDA's runtime."""
+    return code.edited([*_torch(code), *_cuda(code, rules, own_names)])
+
+
+def _torch(code: Code) -> Iterator[Edit]:
+    for pattern, text in _OLD.items():
+        yield from (Edit(*match.span(), text) for match in re.finditer(pattern, code.bare))
+    for name in code.names:
+        opening = code.opening_after(name.end) if "DISPATCH" in name.spelled else None
+        for start, end in code.arguments(opening)[:4] if opening is not None else ():
+            if code.bare[start:end].endswith(".type()"):
+                yield Edit(end - len("type()"), end, "scalar_type()")
+            elif dtype := re.fullmatch(r"torch::k(\w+)", code.bare[start:end]):
+                yield Edit(start, end, f"at::k{_DTYPES.get(dtype[1], dtype[1])}")
+    for table in DEVICE_TABLE.finditer(code.bare):
+        yield Edit(*table.span(3), "PrivateUse1")
+
+
+def _cuda(code: Code, rules: Rules, own_names: Collection[str]) -> Iterator[Edit]:
+    for macro in code.macros:
+        call = code.bare[slice(*macro.body)].strip()
+        if macro.parameters is None and call in rules.warp_calls:
+            yield Edit(*macro.body, f"(mask, ...) {call}(mask, __VA_ARGS__)")
+    for name in code.names:
+        if name.spelled in own_names:
+            yield Edit(name.start, name.start + len("cuda"), "npu")
+    # Variables have these names too.
+    for node in code.nodes("type_identifier"):
+        if code.spelling(node) in ("half", "half2", "nv_bfloat16", "nv_bfloat162"):
+            yield Edit(node.start_byte, node.start_byte, "__")
+    yield from (Edit(*match.span(), "") for match in _DOUBLE_INSTANCE.finditer(code.bare))

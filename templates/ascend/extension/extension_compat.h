@@ -1,0 +1,123 @@
+// What a ported extension includes: the parts of torch that extensions use, and the counterparts of
+// the CUDA calls that PyTorch's own kernels do not make.
+#pragma once
+
+#define AT_PER_OPERATOR_HEADERS
+
+#include <Python.h>
+#include <ATen/core/op_registration/op_registration.h>
+#include <c10/core/impl/VirtualGuardImpl.h>
+#include <torch/autograd.h>
+#include <torch/csrc/utils/pybind.h>
+#include <torch/types.h>
+
+#include "simt.h"
+
+namespace simt {
+
+// A pair of 16-bit floats. Each half is computed by itself.
+template <typename T>
+struct alignas(2 * sizeof(T)) Two {
+  T x, y;
+};
+
+#define SIMT_OPERATOR(op)                                                   \
+  template <typename T>                                                     \
+  SIMT_HOST_DEVICE inline Two<T> operator op(Two<T> a, Two<T> b) {          \
+    return {a.x op b.x, a.y op b.y};                                        \
+  }                                                                         \
+  template <typename T>                                                     \
+  SIMT_HOST_DEVICE inline Two<T>& operator op##=(Two<T>& a, Two<T> b) {     \
+    return a = a op b;                                                      \
+  }
+SIMT_OPERATOR(+)
+SIMT_OPERATOR(-)
+SIMT_OPERATOR(*)
+SIMT_OPERATOR(/)
+#undef SIMT_OPERATOR
+
+#define SIMT_NAMED(name, op)                        \
+  template <typename A, typename B>                 \
+  SIMT_HOST_DEVICE inline auto name(A a, B b) {     \
+    return a op b;                                  \
+  }
+SIMT_NAMED(sum, +)
+SIMT_NAMED(difference, -)
+SIMT_NAMED(product, *)
+#undef SIMT_NAMED
+
+SIMT_HOST_DEVICE inline float to_float(float value) { return value; }
+
+template <typename T>
+SIMT_HOST_DEVICE inline float2 to_float(Two<T> pair) {
+  return {float(pair.x), float(pair.y)};
+}
+
+template <typename T>
+SIMT_HOST_DEVICE inline T from_float(float value) {
+  return T(value);
+}
+
+template <typename T>
+SIMT_HOST_DEVICE inline Two<T> from_float(float2 pair) {
+  return {T(pair.x), T(pair.y)};
+}
+
+constexpr aclError success = 0;
+
+inline const char* error_text(aclError error) {
+  thread_local std::string text;
+  return (text = "ACL error " + std::to_string(error)).c_str();
+}
+
+inline aclError set_device(c10::DeviceIndex device) {
+  c10::impl::VirtualGuardImpl(at::kPrivateUse1).setDevice({at::kPrivateUse1, device});
+  return success;
+}
+
+inline aclError synchronize(aclrtStream stream = current_stream()) {
+  return aclrtSynchronizeStream(stream);
+}
+
+inline aclError set_bytes(void* to, int value, size_t bytes, aclrtStream on = current_stream()) {
+  return memset_async(to, value, bytes, on);
+}
+
+// The copy waits for the stream, also where CUDA's would not.
+inline aclError copy_bytes(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind,
+                           aclrtStream on = current_stream()) {
+  const aclError error = synchronize(on);
+  return error != success || !bytes ? error : aclrtMemcpy(to, bytes, from, bytes, kind);
+}
+
+// The memory is torch's, which hands it out again only in the order of the stream.
+struct Allocations {
+  std::mutex lock;
+  std::unordered_map<const void*, c10::DataPtr> held;
+};
+
+inline Allocations& allocations() {
+  static auto* all = new Allocations;
+  return *all;
+}
+
+template <typename T>
+aclError allocate(T** address, size_t bytes) {
+  c10::DataPtr data = allocator()->allocate(bytes);
+  *address = static_cast<T*>(data.get());
+  const std::lock_guard guard(allocations().lock);
+  allocations().held[*address] = std::move(data);
+  return success;
+}
+
+inline aclError release(const void* address) {
+  const std::lock_guard guard(allocations().lock);
+  allocations().held.erase(address);
+  return success;
+}
+
+[[noreturn]] inline void refuse_cpu(const char* name) {
+  TORCH_CHECK_NOT_IMPLEMENTED(false, name, " is not a part of the port. Move the tensors to the NPU.");
+}
+
+}  // namespace simt
