@@ -7,7 +7,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from runners.ascend.rules import Rules
+from runners.ascend.translate.doubles import fits_float
 from runners.cpp.code import Code, Edit
+from runners.cpp.functions import device_spans
+from runners.cpp.spans import within
+from runners.cpp.syntax import field, operator_of
 
 DEVICE_TABLE = re.compile(
     r"(?m)^[ \t]*(?!\w*TORCH_LIBRARY)([A-Z]\w+)\(\s*(\w+)\s*,\s*(CUDA|PrivateUse1)\s*,"
@@ -32,7 +36,7 @@ _DOUBLE_INSTANCE = re.compile(r"(?m)^[ \t]*template\s+[^<;{(][^;{]*?<double[,>][
 
 def respelled(code: Code, rules: Rules, own_names: Collection[str]) -> Code:
     """`own_names` are the project's own, though they look like those of CUDA's runtime."""
-    return code.edited([*_torch(code), *_cuda(code, rules, own_names)])
+    return code.edited([*_torch(code), *_cuda(code, rules, own_names), *_literals(code)])
 
 
 def _torch(code: Code) -> Iterator[Edit]:
@@ -62,3 +66,20 @@ def _cuda(code: Code, rules: Rules, own_names: Collection[str]) -> Iterator[Edit
         if code.spelling(node) in ("half", "half2", "nv_bfloat16", "nv_bfloat162"):
             yield Edit(node.start_byte, node.start_byte, "__")
     yield from (Edit(*match.span(), "") for match in _DOUBLE_INSTANCE.finditer(code.bare))
+
+
+def _literals(code: Code) -> Iterator[Edit]:
+    """In `rest = 1. - part` the double changes no result, if both variables are floats."""
+    on_device = device_spans(code)
+    for node in code.nodes("init_declarator", "assignment_expression"):
+        target, value = node.named_children[0], node.named_children[-1]
+        typed = "auto" not in code.spelling(field(node.parent, "type"))
+        stored = typed if node.type == "init_declarator" else operator_of(node) == "="
+        single = value.type == "binary_expression" and operator_of(value) in ("+", "-", "*", "/")
+        if not (stored and single and within(node.start_byte, on_device)):
+            continue
+        for literal, other in (value.named_children[:2], value.named_children[1::-1]):
+            names = [code.spelling(each) for each in (target, other)]
+            if fits_float(text := code.spelling(literal)) and all(map(str.isidentifier, names)):
+                types = ", ".join(f"decltype({name})" for name in names)
+                yield Edit(*literal.byte_range, f"simt::literal<{types}>({text}f)")

@@ -19,14 +19,15 @@ def with_exact_comparisons(code: Code, regions: list[Span]) -> Code:
     for node in code.nodes("binary_expression"):
         sign = operator_of(node)
         for side in node.named_children if sign in _COMPARISONS else ():
-            text = code.spelling(side).removeprefix("-")
-            if (
-                _LITERAL.fullmatch(text)
-                and _exact(float(text))
-                and within(side.start_byte, regions)
-            ):
+            if fits_float(code.spelling(side)) and within(side.start_byte, regions):
                 edits.append(Edit(side.end_byte, side.end_byte, "f"))
     return code.edited(edits)
+
+
+def fits_float(text: str) -> bool:
+    """Tell whether this is a double literal that a float holds exactly."""
+    text = text.removeprefix("-")
+    return bool(_LITERAL.fullmatch(text)) and _exact(float(text))
 
 
 def narrowed(code: Code, regions: list[Span]) -> Code:

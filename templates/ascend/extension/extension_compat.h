@@ -63,6 +63,69 @@ SIMT_HOST_DEVICE inline Two<T> from_float(float2 pair) {
   return {T(pair.x), T(pair.y)};
 }
 
+// A double literal that a float holds exactly, in one operation on a float whose result is stored
+// as a float. Rounding that result to double first never changes it. Beside any other type, the
+// literal stays a double.
+template <typename Result, typename Operand>
+SIMT_HOST_DEVICE constexpr auto literal(float value) {
+  using R = std::decay_t<Result>;
+  using O = std::decay_t<Operand>;
+  constexpr bool floats =
+      (is_narrow<R> || std::is_same_v<R, float>) && (is_narrow<O> || std::is_same_v<O, float>);
+  return std::conditional_t<floats, float, typename Widened<O>::type>(value);
+}
+
+#define SIMT_FUNCTOR(Name, result)                                   \
+  struct Name {                                                      \
+    template <typename T>                                            \
+    SIMT_HOST_DEVICE T operator()(const T& a, const T& b) const {    \
+      return result;                                                 \
+    }                                                                \
+  };
+SIMT_FUNCTOR(Sum, a + b)
+SIMT_FUNCTOR(Max, stl::max(a, b))
+SIMT_FUNCTOR(Min, stl::min(a, b))
+#undef SIMT_FUNCTOR
+
+// As in CUB, every thread of the block makes the call, only the first gets the result, and a
+// barrier must stand between two uses of one `TempStorage`.
+template <typename T, int Threads>
+class BlockReduce {
+ public:
+  struct TempStorage {
+    T values[Threads];
+  };
+
+  __aicore__ explicit BlockReduce(TempStorage& storage) : values_(storage.values) {}
+
+  template <typename Combine>
+  __aicore__ T Reduce(T value, Combine combine, int valid = Threads) {
+    const int thread = threadIdx.x;
+    for (int step = 1; step < valid; step *= 2) {
+      const int place = thread % (2 * step);
+      if (place == step) values_[thread] = value;
+      asc_syncthreads();
+      if (place == 0 && thread + step < valid) value = combine(value, values_[thread + step]);
+    }
+    return value;
+  }
+
+  __aicore__ T Sum(T value, int valid = Threads) { return Reduce(value, simt::Sum(), valid); }
+
+ private:
+  T* values_;
+};
+
+namespace stl {
+
+// With the two traits below, this lets `auto [a, b] = tuple` work.
+template <size_t I, typename... T>
+SIMT_HOST_DEVICE constexpr auto&& get(tuple<T...>&& values) {
+  return stl::move(get<I>(values));
+}
+
+}  // namespace stl
+
 constexpr aclError success = 0;
 
 inline const char* error_text(aclError error) {
@@ -121,3 +184,8 @@ inline aclError release(const void* address) {
 }
 
 }  // namespace simt
+
+template <typename... T>
+struct std::tuple_size<simt::stl::tuple<T...>> : std::tuple_size<std::tuple<T...>> {};
+template <size_t I, typename... T>
+struct std::tuple_element<I, simt::stl::tuple<T...>> : std::tuple_element<I, std::tuple<T...>> {};

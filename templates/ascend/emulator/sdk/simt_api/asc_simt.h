@@ -49,8 +49,10 @@ __aicore__ inline int32_t __float2int_rn(float x) { return int32_t(rintf(x)); }
 
 #define EMU_VECTORS(name, T)                                                        \
   struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                \
+  struct name##3 { T x, y, z; };                                                    \
   struct alignas(4 * sizeof(T)) name##4 { T x, y, z, w; };                          \
   __aicore__ inline name##2 make_##name##2(T x, T y) { return {x, y}; }             \
+  __aicore__ inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }     \
   __aicore__ inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 EMU_VECTORS(char, signed char) EMU_VECTORS(uchar, unsigned char) EMU_VECTORS(short, short)
 EMU_VECTORS(ushort, unsigned short) EMU_VECTORS(int, int) EMU_VECTORS(uint, unsigned)
