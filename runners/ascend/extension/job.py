@@ -50,8 +50,9 @@ def _run(job: PortJob, asked: Extension, context: JobContext, scratch: Path) -> 
     rules = extension_rules(rules_for(machine.cann_version or cann_version()))
     project = Project(copy, rules, re.sub(r"[^\w.+-]", "_", root.name))
     context.progress("Finding the ops")
-    ops = {op.name: op for op in ops_of(project, lambda name: name in (asked.ops or [name]))}
+    ops = {op.name: op for op in ops_of(project, asked.ops)}
     portable = [op for op in ops.values() if op.has_device_code]
+    portable = [op for op in portable if op.name in (asked.ops or ops)]
     if not (portable or asked.ops):
         raise BadProject(
             f"{root} has no op that launches a CUDA kernel. opferry looks in .cu and .cpp files "

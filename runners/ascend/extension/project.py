@@ -46,6 +46,16 @@ def nearness(path: str, to: str) -> int:
     return len({*PurePosixPath(path).parents} & {*PurePosixPath(to).parents})
 
 
+def _tested_in(code: Code, macros: dict[str, str]) -> dict[str, str]:
+    """Keep the macros on which the file's conditions depend."""
+    conditions = (d for d in code.directives if d.word.startswith(("if", "elif")))
+    words = [word for d in conditions for word in re.findall(r"\w+", code.bare[slice(*d.rest)])]
+    heads = {head.partition("(")[0]: head for head in macros}
+    for word in words:
+        words += {*re.findall(r"\w+", macros.get(heads.get(word, ""), ""))} - {*words}
+    return {heads[word]: macros[heads[word]] for word in words if word in heads}
+
+
 class Project(Tree):
     """A header of torch has the path that it has in PyTorch's tree."""
 
@@ -136,7 +146,7 @@ class Project(Tree):
         self._reading.add(path)
         written = with_plain_branches(Code(path, self.text(path)))
         resolved = self._with_macros(written, {})
-        if macros := self._macros_of(resolved.code, set()):
+        if macros := _tested_in(written, self._macros_of(resolved.code, set())):
             resolved = self._with_macros(written, macros)
         self._reading.remove(path)
         code = respelled(resolved.code, self.rules, self._like_cuda)
@@ -147,7 +157,7 @@ class Project(Tree):
         """The grammar takes each registration for a function that is named after its macro."""
         file = super()._parse(path)
         items = [
-            replace(item, defines=frozenset()) if any(map(MENTION.match, item.defines)) else item
+            replace(item, defines=frozenset()) if any(map(MENTION.search, item.defines)) else item
             for item in file.items
         ]
         return replace(file, items=items)

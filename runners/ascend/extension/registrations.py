@@ -16,6 +16,8 @@ _BLOCK = re.compile(
     r"|^[ \t]*(?:static |inline )*void \w+\s*(\()\s*(?:py|pybind11)::module_?\s*&?\s*\w+\s*\)"
 )
 _CHAIN = re.compile(r"(?m)^[ \t]*(?:static\s+)?[\w:]+\s+\w+\s*=\s*([\w:]*RegisterOperators\(\))")
+_INNER = re.compile(r"#[ \t]*define\b(?:\\\n|.)*|using namespace [\w:]+;")
+"""The calls in a block may need these, so they move out of it."""
 _CALL = re.compile(r"\s*\.\s*(def|impl|op)\s*\(")
 _KEY = re.compile(r"(?:\w+::)*(?:DispatchKey::|k)(\w+)")
 _KEYS = {
@@ -41,7 +43,8 @@ def with_split_registrations(code: Code, module: str) -> tuple[Code, list[Regist
     edits, found = list[Edit](), list[Registration]()
     for start, end, own in (*_blocks(code, module), *_chains(code)):
         if not any(directive.start <= start < directive.end for directive in code.directives):
-            edits.append(Edit(start, end, "\n".join(each.text for each in own)))
+            inner = _INNER.findall(code.uncommented, start, end)
+            edits.append(Edit(start, end, "\n".join((*inner, *(each.text for each in own)))))
             found += own
     return code.edited(edits), found
 
@@ -61,7 +64,9 @@ def _blocks(code: Code, module: str) -> Iterator[tuple[int, int, list[Registrati
         spelled = given[0].replace("TORCH_EXTENSION_NAME", module)
         namespace = "".join(re.findall(r"\b\w+\b(?!\s*\()", spelled))
         key = given[1] if len(given) > 2 else ""
-        yield match.start(), end, list(_ops(code, calls, namespace, key))
+        stable = "STABLE_" * match[1].startswith("STABLE_")
+        own = [op._replace(text=stable + op.text) for op in _ops(code, calls, namespace, key)]
+        yield match.start(), end, own
 
 
 def _chains(code: Code) -> Iterator[tuple[int, int, list[Registration]]]:

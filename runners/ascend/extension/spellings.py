@@ -1,6 +1,6 @@
 """This module respells what extensions write and PyTorch's own kernels do not.
 
-The translator then has one form of each thing to know. No line moves.
+The translator then has one form of each thing to know.
 """
 
 import re
@@ -27,7 +27,8 @@ _OLD = {
     r"(?<=\.)data(?=<[\w: ]+>\(\))": "data_ptr",
     r"(?<=\.)packed_accessor(?=\s*<)": "generic_packed_accessor",
     r"\bAT_CHECK\b": "TORCH_CHECK",
-    r"\b(?:THCudaCheck)\b": "C10_CUDA_CHECK",
+    r"\bTHCudaCheck\b": "C10_CUDA_CHECK",
+    r"\.cuda\(\)": ".to(at::kCUDA)",
     # A null stream would not wait for the work that torch_npu has queued.
     r",\s*(?:0|NULL|nullptr)\s*(?=>>>\s*\()": "",
 }
@@ -61,6 +62,11 @@ def _cuda(code: Code, rules: Rules, own_names: Collection[str]) -> Iterator[Edit
     for name in code.names:
         if name.spelled in own_names:
             yield Edit(name.start, name.start + len("cuda"), "npu")
+    # Every file of a port is C++, and a declaration inside such a block could not be traced.
+    for linkage in re.finditer(r'\bextern\s*"C"[ \t]*(\s*\{)?', code.uncommented):
+        yield Edit(*linkage.span(), "")
+        if linkage[1]:
+            yield Edit(end := code.closing(linkage.end() - 1), end + 1, "")
     # Variables have these names too.
     for node in code.nodes("type_identifier"):
         if code.spelling(node) in ("half", "half2", "nv_bfloat16", "nv_bfloat162"):

@@ -1,8 +1,8 @@
 """This module lists a project's ops, and follows each from its registration to its kernels."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -11,20 +11,21 @@ from runners.ascend.extension.registrations import Registration
 from runners.ascend.extension.spellings import DEVICE_TABLE
 from runners.ascend.source.items import Item
 from runners.ascend.source.trace import Closure, Step, Tracer
+from runners.cpp.functions import functions_of
 from runners.protocol.port import Finding
 
 _CPU = re.compile(r"(?<![a-z])cpu(?![a-z])|(?<![A-Z])(?:CPU|Cpu)")
 _LAUNCHES = re.compile(r"<<<|__global__|\bgpu_kernel")
-_USING = re.compile(r"\s*using namespace (?:::)?(?:at|c10|torch|std)\b")
+_USING = re.compile(r"\s*using namespace (?:::)?(?:at|c10|torch|std|py|pybind11)\b")
 
 
 @dataclass
 class Op(Closure):
     name: str
-    """This names the port. It has the file's name too, if two modules have such a function."""
+    """This names the port. It starts with the namespace or the file, if another op has the name."""
     registrations: list[tuple[str, Registration]]
-    on_cpu: set[str] = field(default_factory=set)
-    """These functions are the op's CPU path, which a port leaves out."""
+    on_cpu: set[tuple[str, str]] = field(default_factory=set)
+    """These functions, each after its namespace, are the CPU's path. A port leaves it out."""
     has_device_code: bool = False
 
     @property
@@ -42,25 +43,23 @@ class Op(Closure):
         return f"_C.{op}" if namespace is None else f"torch.ops.{namespace}.{op}"
 
 
-def ops_of(project: Project, wanted: Callable[[str], bool]) -> list[Op]:
-    """Return the ops with CUDA code. One without any stays only if no other has its name."""
-    groups = defaultdict[tuple[str, str], list[tuple[str, Registration]]](list)
+def ops_of(project: Project, wanted: Collection[str] = ()) -> list[Op]:
+    """Return these ops, or all. Where several have one name, those without CUDA code give way."""
+    homes = defaultdict[str, dict[str, list[tuple[str, Registration]]]](dict)
     for path, each in project.registrations:
-        groups[each.op, each.namespace or path].append((path, each))
-    ops = [
-        _OpTracer(project, Op(name, _one_library(group))).run()
-        for (name, _), group in groups.items()
-        if wanted(name) or wanted(_qualified(name, group[0][0]))
-    ]
-    counts = Counter(op.name for op in ops if op.has_device_code)
-    ops = [op for op in ops if op.has_device_code or op.name not in counts]
-    for op in ops:
-        op.name = _qualified(op.name, op.file) if counts[op.name] > 1 else op.name
-    return list({op.name: op for op in ops}.values())
-
-
-def _qualified(name: str, path: str) -> str:
-    return re.sub(r"\W|^(?=\d)", "x", f"{PurePosixPath(path).stem[:40]}_{name}", flags=re.ASCII)
+        homes[each.op].setdefault(each.namespace or path, []).append((path, each))
+    ops: dict[str, Op] = {}
+    for name, groups in homes.items():
+        if wanted and not any(each == name or each.endswith(f"_{name}") for each in wanted):
+            continue
+        order = sorted(groups, key=lambda home: (len(home), home))
+        traced = [_OpTracer(project, Op(name, _one_library(groups[home]))).run() for home in order]
+        for op in [op for op in traced if op.has_device_code] or traced[:1]:
+            home = op.first.namespace or PurePosixPath(op.file).stem
+            while op.name in ops or (op.name != name and op.name in homes):
+                op.name = re.sub(r"\W|^(?=\d)", "x", f"{home[:30]}_{op.name}", flags=re.ASCII)
+            ops[op.name] = op
+    return list(ops.values())
 
 
 def _one_library(group: list[tuple[str, Registration]]) -> list[tuple[str, Registration]]:
@@ -83,6 +82,11 @@ class _OpTracer(Tracer[Op]):
             self._note(Step(registration.op, path, registration.line, "entry"))
             for item in self._registering(path, registration):
                 self._take(path, item)
+            op.blockers += (
+                Finding(rule="condition", file=path, line=lines.start, reason=reason)
+                for lines, reason in project.file(path).undecided
+                if registration.line in lines
+            )
         for path in (path for unit in op.units for path in project.visible_from(unit)):
             items = project.file(path).items if project.is_own(path) else ()
             op.kept |= {item: False for item in items if _USING.match(item.bare)}
@@ -114,28 +118,36 @@ class _OpTracer(Tracer[Op]):
         if kinds & {"function", "prototype"}:
             self._from_device_table(unit, name)
         if kinds and kinds <= {"prototype", "type"}:
-            self._from_other_file(unit, name, own[0])
+            self._from_other_files(unit, name, own)
 
-    def _from_other_file(self, unit: str, name: str, declared: Item) -> None:
+    def _from_other_files(self, unit: str, name: str, declared: list[Item]) -> None:
+        """Take the nearest definition of each overload, since each device may have its own."""
+
         def rank(path: str) -> tuple[int, ...]:
             return nearness(path, unit), path.endswith(".cu"), not _CPU.search(path), -len(path)
 
-        project = self._project
+        project, met = self._project, False
+        lacking = {_overload(item, name) for item in declared}
         for path in sorted(project.mentioning(name, project.units), key=rank, reverse=True):
             items = (item for item in project.file(path).items if name in item.defines)
             found = [i for i in items if i.kind == "function" and "static " not in _head(i)]
-            if not found:
-                continue
-            if declared.kind == "prototype" and self._is_for_cpu(name, path):
-                self._found.on_cpu.add(name)
-                reason = f"{name} is the CPU's path, so it raises an error"
-                finding = Finding(rule="cpu", file=path, line=found[0].line, reason=reason)
-                self._found.exclusions += [finding] * (finding not in self._found.exclusions)
-                return
-            self._note(Step(name, path, found[0].line, "callee"))
+            found = [item for item in found if not met or _overload(item, name) in lacking]
             for item in found:
-                self._take(path, item)
-            return
+                scope, _ = _overload(item, name)
+                if declared[0].kind == "prototype" and self._is_for_cpu(f"{scope}::{name}", path):
+                    self._leave_out(item, scope, name)
+                else:
+                    self._note(Step(name, path, item.line, "callee"))
+                    self._take(path, item)
+            met |= bool(found)
+            if not (lacking := lacking - {_overload(item, name) for item in found}):
+                return
+
+    def _leave_out(self, item: Item, scope: str, name: str) -> None:
+        self._found.on_cpu.add((scope, name))
+        reason = f"{name} is the CPU's path, so it raises an error"
+        finding = Finding(rule="cpu", file=item.code.path, line=item.line, reason=reason)
+        self._found.exclusions.append(finding)
 
     def _is_for_cpu(self, name: str, path: str) -> bool:
         if path.endswith(".cu") or "cuda" in name.lower():
@@ -168,3 +180,10 @@ class _OpTracer(Tracer[Op]):
 
 def _head(item: Item) -> str:
     return item.bare.partition("(")[0]
+
+
+def _overload(item: Item, name: str) -> tuple[str, int]:
+    """Return a function's namespace, and the number of its parameters."""
+    named = (f for f in functions_of(item.code) if f.name == name)
+    found = next((f for f in named if item.span.start <= f.name_at < item.span.end), None)
+    return (found.scope, len(found.parameters)) if found else ("", -1)

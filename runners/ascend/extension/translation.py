@@ -6,7 +6,7 @@ from functools import partial
 
 from runners.ascend.extension.project import Project
 from runners.ascend.extension.trace import Op
-from runners.ascend.source.tree import include_name, is_shared
+from runners.ascend.source.tree import include_name, is_shared, wheel_include
 from runners.ascend.translate.translation import NARROWING, Translation, translate
 from runners.cpp.code import Code, Edit
 from runners.cpp.functions import functions_of
@@ -16,6 +16,7 @@ _STANDARD = re.compile(
     r"[a-z_]+|(?:assert|ctype|float|inttypes|limits|math|std[a-z]+|string|time|unistd)\.h"
 )
 _OF_EVERY_PORT = re.compile(r"ATen/(?:ATen|Operators|\w*Functions)\.h|ATen/ops/.*|.*(?i:cuda).*")
+_OF_TORCH = re.compile(r"(?:torch/(?:csrc|headeronly)|pybind11)/(?!.*cuda)")
 _WHOLE_API = re.compile(r"\btorch::(?:nn|fft|special|nested|optim|jit)\b")
 
 
@@ -33,6 +34,7 @@ def _with_head(
     for path in (path for path in visible if path == code.path or path not in names):
         reused += _reused(project, path) if path == code.path or project.is_own(path) else ()
     reused += ["torch/all.h"] * bool(_WHOLE_API.search(code.bare))
+    reused += ["torch/csrc/Exceptions.h"] * ("wrap_pybind_function" in code.bare)
     text = project.text(code.path)
     namespaces = re.findall(r"\busing namespace (\w+);", code.bare)
     head = render(
@@ -64,6 +66,7 @@ def _reused(project: Project, path: str) -> Iterator[str]:
     for name in project.includes(path):
         place = project.find(name, path)
         of_torch = place and is_shared(place) and not _OF_EVERY_PORT.fullmatch(name)
+        of_torch = of_torch or (_OF_TORCH.match(name) and (wheel_include() / name).is_file())
         if of_torch or (not place and _STANDARD.fullmatch(name)):
             yield name
 
@@ -71,7 +74,7 @@ def _reused(project: Project, path: str) -> Iterator[str]:
 def _refusals(code: Code, op: Op) -> Iterator[Edit]:
     """Define the functions of the CPU's path where they are declared."""
     for function in functions_of(code):
-        if function.name in op.on_cpu and not function.has_body:
+        if (function.scope, function.name) in op.on_cpu and not function.has_body:
             start, end = function.span
             yield Edit(start, start, "static ")
             yield Edit(end - 1, end, f' {{\n  simt::refuse_cpu("{function.name}");\n}}')

@@ -138,6 +138,34 @@ inline aclError set_device(c10::DeviceIndex device) {
   return success;
 }
 
+inline aclError get_device(int* device) {
+  *device = current_device();
+  return success;
+}
+
+inline aclError get_properties(DeviceProperties* properties, c10::DeviceIndex device) {
+  *properties = *device_properties(device);
+  return success;
+}
+
+inline aclError get_stream(c10::DeviceIndex device, void** stream) {
+  *stream = current_stream(device).stream();
+  return success;
+}
+
+// Like CUDA's, it also takes a device's index.
+struct DeviceGuard : c10::DeviceGuard {
+  explicit DeviceGuard(c10::Device device) : c10::DeviceGuard(device) {}
+  explicit DeviceGuard(c10::DeviceIndex device) : c10::DeviceGuard({at::kPrivateUse1, device}) {}
+};
+
+// CUDA must be asked for more than 48 KiB of shared memory. Here `Launch` checks each launch.
+struct DynamicShared {};
+template <typename Kernel>
+aclError allow_shared(Kernel, DynamicShared, size_t) {
+  return success;
+}
+
 inline aclError synchronize(aclrtStream stream = current_stream()) {
   return aclrtSynchronizeStream(stream);
 }
