@@ -34,6 +34,7 @@ class Repair(BaseModel, frozen=True):
     text: str
     insert: str = ""
     replace: bool = False
+    also: dict[str, str] = {}
     unless: str | None = None
     reason: str
 
@@ -90,6 +91,9 @@ def rules_for(cann: str | None = None) -> Rules:
     for key in ("blockers", "cautions"):
         table[key] = [rule for rule in table[key] if Dated(**rule).holds_in(release)]
     table["names"] |= {name: f"simt::accurate::{name}" for name in table["library"]["inexact"]}
+    table["names"] |= {
+        name: f"simt::algo::{name.partition('::')[2]}" for name in table["library"]["algorithms"]
+    }
     return Rules(release=release, **table)
 
 

@@ -93,6 +93,8 @@ class Board(Message):
 class Emulation(Message):
     cases: dict[str, int] = {}
     """How many matched, by form."""
+    newer: dict[str, int] = {}
+    """Cases that the CPU answers and the source refuses, by the source's check. None matched."""
     dtypes: tuple[str, ...] = ()
     undispatched: tuple[str, ...] = ()
     """Dtypes that the port's dispatch refused in some overload."""

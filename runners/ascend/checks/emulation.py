@@ -6,15 +6,16 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from runners.ascend.checks.compiled import errors_in, units
 from runners.ascend.checks.probes import Probes
+from runners.ascend.checks.refusals import Check
 from runners.ascend.checks.rewrite import for_emulator
-from runners.ascend.checks.toolchain import LOOPS, Toolchain, is_support
+from runners.ascend.checks.toolchain import SHARED_KERNELS, Toolchain, is_support
 from runners.ascend.emit.layout import Layout
 from runners.cpp.code import Code
 from runners.host.sandbox import python_folders
@@ -37,7 +38,7 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
     """Build `_C.so` beside `csrc`, and list its probes there. This rewrites the files in `csrc`."""
     for path in [path for path in csrc.rglob("*") if path.is_file()]:
         path.write_text(for_emulator(path.read_text(encoding="utf-8")), encoding="utf-8")
-    probes = Probes({LOOPS, *(name for name in sources if not is_support(name))})
+    probes = Probes({*SHARED_KERNELS, *(name for name in sources if not is_support(name))})
     objects = {unit: f"{unit}.o" for unit in units(sources)}
     for unit, made in objects.items():
         result = toolchain.compile("emulator", csrc, "-S", "-emit-llvm", "-o", "-", unit)
@@ -60,12 +61,17 @@ def build(toolchain: Toolchain, csrc: Path, sources: Mapping[str, Code]) -> list
     return []
 
 
-def run_cases(toolchain: Toolchain, folder: Path, layout: Layout, cases: Path) -> Emulated:
+def run_cases(
+    toolchain: Toolchain, folder: Path, layout: Layout, cases: Path, checks: Iterable[Check]
+) -> Emulated:
+    patterns = folder / layout.package / "checks.json"
+    patterns.write_text(json.dumps({c.place: c.pattern for c in checks}), encoding="utf-8")
     arguments: list[str | Path] = [
         HARNESS.name,
         cases,
         layout.package,
         folder / layout.package / PROBES,
+        patterns,
     ]
     answer = run_harness(toolchain, folder, arguments, {layout.switch: "1"}, cases)
     return Emulated(

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from runners.ascend.checks.inventory import downgrades
+from runners.ascend.checks.refusals import source_checks
 from runners.ascend.checks.stages import MOST_FINDINGS, OpStages, Verdict
-from runners.ascend.checks.toolchain import Toolchain
+from runners.ascend.checks.toolchain import LOOPS, Toolchain
 from runners.ascend.emit import package
 from runners.ascend.emit.bindings import bindings
 from runners.ascend.emit.layout import Layout
@@ -40,7 +41,7 @@ class Judge:
     def __call__(self, sources: Mapping[str, Code]) -> Verdict:
         verdict = self._judged(sources, dense_out=False)
         failure = verdict.emulation.failure if verdict.emulation else None
-        own_kernels = not package.loops(sources) and sources == self.translation.sources
+        own_kernels = LOOPS not in package.loops(sources) and sources == self.translation.sources
         strided = own_kernels and f"[{STRIDED_OUT}]" in (failure or "")
         if not (strided and (fixed := self._judged(sources, dense_out=True)).passed):
             return verdict
@@ -66,6 +67,6 @@ class Judge:
         }
         verdict = Verdict(sources, package.code_files(self.operator, layout, whole))
         verdict.downgrades = self._downgrades(sources)
-        return OpStages(
-            self.toolchain, self.rules, verdict, whole, new=True, operator=self.operator
-        ).run(known)
+        checks = source_checks(self.translation)
+        stages = OpStages(self.toolchain, self.rules, verdict, whole, True, self.operator, checks)
+        return stages.run(known)

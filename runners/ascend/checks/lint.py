@@ -1,13 +1,13 @@
 """This module finds what is left of CUDA in a port, and faults that renaming cannot fix."""
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import takewhile
 
 from tree_sitter import Node
 
 from runners.ascend.rules import Rules
-from runners.ascend.translate.launches import GRID, SLICE
+from runners.ascend.translate.launches import CALL, GRID, SLICE
 from runners.cpp.code import Code, Name
 from runners.cpp.functions import Function, functions_of, launches_of
 from runners.cpp.spans import Span
@@ -25,10 +25,11 @@ def lint(sources: Mapping[str, Code], rules: Rules) -> list[Finding]:
     """List the compiled files' findings first, since a header's fault follows from its use."""
     defined = {macro.name for code in sources.values() for macro in code.macros}
     waiting, by_thread = _using(sources, {_BARRIER}), _using(sources, _BY_THREAD)
+    handed_on = any(CALL in code.bare for code in sources.values())
     findings: list[Finding] = []
     for path in sorted(sources, key=lambda path: not path.endswith(".asc")):
         code = sources[path]
-        faults = [*_names(code, rules, defined), *_launches(code)]
+        faults = [*_names(code, rules, defined), *_launches(code, handed_on)]
         for function in functions_of(code):
             faults += _early_returns(code, function, waiting, by_thread)
         findings += (
@@ -63,9 +64,9 @@ def _fault(name: Name, rules: Rules, defined: Set[str]) -> tuple[str, str] | Non
     return None
 
 
-def _launches(code: Code) -> Iterator[tuple[int, str, str]]:
+def _launches(code: Code, handed_on: bool) -> Iterator[tuple[int, str, str]]:
     for function in functions_of(code):
-        if function.name.startswith("operator") and SLICE in function.head:
+        if function.name.startswith("operator") and SLICE in function.head and not handed_on:
             reason = (
                 "a functor asks for its block, and no rule hands it the launch's place in the grid"
             )
@@ -97,31 +98,49 @@ def _early_returns(
     if not (body and function.on_device):
         return
     barriers = [name for name in code.names_in(*body) if name.parts[-1] in waiting]
-    varying = _varying(code, body, by_thread) if barriers else set()
+    varying = _varying(code, function, body, by_thread) if barriers else set()
     for node in code.nodes_in(*body, "return_statement") if barriers else ():
         controls = list(_controls(node, body))
-        heads = (Span(it.start_byte, _governed(it).start_byte) for it in controls)
         loops = [it for it in controls if it.type not in ("if_statement", "switch_statement")]
         since = loops[-1].start_byte if loops else node.end_byte
         later = next((barrier for barrier in barriers if barrier.start >= since), None)
-        if later and any(_words(code, head) & varying for head in heads):
+        # A loop that holds the barrier too is one that all threads go round together.
+        own = (it for it in controls if not (later and it in loops and later.end < it.end_byte))
+        if later and _deciding(code, own) & varying:
             line = code.line_of(later.start)
             reason = f"some threads return here, and never reach the barrier at line {line}"
             yield node.start_byte, "barrier", reason
 
 
-def _varying(code: Code, body: Span, by_thread: Set[str]) -> Set[str]:
+def _varying(code: Code, function: Function, body: Span, by_thread: Set[str]) -> Set[str]:
     """Return the names whose value may differ between a block's threads."""
-    flows = []
+    flows, pointers = [], {p.name for p in function.parameters if p.type.endswith("*")}
     for node in code.nodes_in(*body, "init_declarator", "assignment_expression"):
         target, *values = node.named_children
         # In `a[i] = x`, only `a` changes.
         names = [name.parts[-1] for name in code.names_in(*target.byte_range)][:1]
-        flows += [(names, _words(code, Span(*value.byte_range))) for value in values]
+        # Behind a pointer lies memory that the threads share, so each of them reads the same.
+        if not (target.type == "subscript_expression" and pointers.issuperset(names)):
+            flows += [(names, _sources(code, value)) for value in values]
     varying = set(by_thread)
     while more := {name for names, used in flows if used & varying for name in names} - varying:
         varying |= more
     return varying
+
+
+def _sources(code: Code, value: Node) -> set[str]:
+    """Return the names on which a value depends. For a lambda, that is the value of a call."""
+    if value.type != "lambda_expression":
+        return _words(code, Span(*value.byte_range))
+    body, names = Span(*_governed(value).byte_range), set[str]()
+    for node in code.nodes_in(*body, "return_statement"):
+        names |= _words(code, Span(*node.byte_range)) | _deciding(code, _controls(node, body))
+    return names
+
+
+def _deciding(code: Code, controls: Iterable[Node]) -> set[str]:
+    heads = (Span(it.start_byte, _governed(it).start_byte) for it in controls)
+    return {word for head in heads for word in _words(code, head)}
 
 
 def _controls(node: Node, body: Span) -> Iterator[Node]:

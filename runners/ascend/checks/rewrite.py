@@ -8,7 +8,9 @@ from runners.cpp.code import Code, Edit
 from runners.cpp.functions import Function, functions_of, launches_of
 
 NOT_POD = "is not plain old data, as a kernel's argument must be; pass it in simt::Pod"
-_SHARED = re.compile(r"(extern\s+)?(?:static\s+)?__ubuf__\b([^;()]*(?:\([^;]*)?);")
+_SHARED = re.compile(
+    r"(extern\s+)?(?:static\s+)?__ubuf__\b((?:[^;(){]*\{[^{}]*\})?[^;()]*(?:\([^;]*)?);"
+)
 
 
 @lru_cache(maxsize=64)
@@ -39,7 +41,7 @@ def _emulator_edits(code: Code) -> Iterator[Edit]:
             pointer = f"static_cast<{array[1]}*>(emu::dynamic_shared())"
             yield Edit(*match.span(), f"auto* {array[2]} = {pointer};")
             continue
-        bare = re.sub(r"\[[^\]]*\]|<[^;]*>", "", declared)
+        bare = re.sub(r"\{[^{}]*\}|\[[^\]]*\]|<[^;]*>", "", declared)
         names = [re.findall(r"\w+", part)[-1] for part in bare.split(",")]
         fenced = f"emu_{names[0]}"
         text = (
@@ -56,9 +58,8 @@ def _entry(code: Code, kernel: Function) -> str:
     bound = re.search(r"__launch_bounds__\s*\(", kernel.head)
     opening = kernel.span.start + bound.end() - 1 if bound else None
     limit = "" if opening is None else f", {code.bare[opening : code.closing(opening) + 1]}"
-    plain = (
-        f' static_assert(__is_pod(decltype({parameter.name})), "`{parameter.name}` {NOT_POD}");'
-        for parameter in kernel.parameters
-        if parameter.name and not re.search(rf"\.\.\.\s*{parameter.name}\b", kernel.head)
-    )
+    plain = []
+    for name in filter(None, (parameter.name for parameter in kernel.parameters)):
+        fold = " && ..." * bool(re.search(rf"\.\.\.\s*{name}\b", kernel.head))
+        plain.append(f' static_assert((__is_pod(decltype({name})){fold}), "`{name}` {NOT_POD}");')
     return f'emu::enter("{kernel.name}"{limit});{"".join(plain)}'

@@ -2,12 +2,12 @@
 
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from runners.ascend import schemas
-from runners.ascend.checks import compiled, emulation
+from runners.ascend.checks import compiled, emulation, refusals
 from runners.ascend.checks.lint import lint
 from runners.ascend.checks.toolchain import Toolchain, is_support
 from runners.ascend.emit import package
@@ -163,6 +163,8 @@ class OpStages(Stages):
     """These check a port of one of PyTorch's ops, on OpInfo's cases."""
 
     operator: Operator
+    source_checks: Sequence[refusals.Check] = ()
+    """These checks are the source's own. Without the source, the port's record says which are."""
 
     @property
     def layout(self) -> Layout:
@@ -179,7 +181,11 @@ class OpStages(Stages):
         return cases_file(self.operator, self.toolchain.cache) or none
 
     def _compare(self, folder: Path, cases: Path) -> tuple[Emulation, dict[str, str]]:
-        result = emulation.run_cases(self.toolchain, folder, self.layout, cases)
+        own = self.source_checks or refusals.recorded(self.verdict.files)
+        checks = refusals.unchanged(own, self.code)
+        result = emulation.run_cases(self.toolchain, folder, self.layout, cases, checks)
         if result.summary.failure or not (result.samples and result.example):
             return result.summary, {}
-        return result.summary, package.test_files(self.layout, result.samples, result.example)
+        record = refusals.record_of([c for c in checks if c.place in result.summary.newer])
+        tests = package.test_files(self.layout, result.samples, result.example)
+        return result.summary, tests | record

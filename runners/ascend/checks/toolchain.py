@@ -25,6 +25,13 @@ Role = Literal["device", "host", "emulator"]
 SUPPORT = ROOT / "ascend/support"
 STREAM = "npu_stream.asc"
 LOOPS = "ascend/loops_compat.h"
+SHARED_KERNELS = {
+    LOOPS: "gpu_kernel",
+    "ascend/block_compat.h": "algo::Block",
+    "ascend/scan_compat.h": r"algo::(?:\w*(?:in|ex)clusive|radix_sort|segmented_sort)",
+    "ascend/sort_compat.h": "algo::(?:radix|segmented)_sort",
+}
+"""These counterparts count as a port's own kernels if its code has that pattern."""
 TIME_LIMIT = 900
 _EMULATOR = ROOT / "ascend/emulator"
 _LIBRARY = {

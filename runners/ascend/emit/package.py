@@ -1,11 +1,12 @@
 """This module returns a port's code, build files and tests, by path within its folder."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from runners.ascend.checks.toolchain import LOOPS, SUPPORT
+from runners.ascend.checks.toolchain import SHARED_KERNELS, SUPPORT
 from runners.ascend.emit.bindings import schemas_yaml
 from runners.ascend.emit.example import example_of
 from runners.ascend.emit.layout import Layout
@@ -26,9 +27,10 @@ def support(sources: Mapping[str, Code]) -> dict[str, Code]:
 
 
 def loops(sources: Mapping[str, Code]) -> dict[str, Code]:
-    """Return the file with TensorIterator's kernels, if the port uses them."""
-    uses = any("gpu_kernel" in code.bare for code in sources.values())
-    return {name: code for name, code in support(sources).items() if uses and name == LOOPS}
+    """Return the counterparts whose kernels the port uses, such as TensorIterator's loops."""
+    own = "\n".join(code.bare for name, code in sources.items() if name not in SHARED_KERNELS)
+    used = {name for name, pattern in SHARED_KERNELS.items() if re.search(pattern, own)}
+    return {name: code for name, code in support(sources).items() if name in used}
 
 
 def code_files(operator: Operator, layout: Layout, sources: Mapping[str, Code]) -> dict[str, str]:

@@ -40,6 +40,8 @@ class Closure:
     """These files are compiled."""
     kept: dict[Item, bool] = field(default_factory=dict)
     """This maps each declaration that the op needs to whether device code uses it."""
+    host: list[Item] = field(default_factory=list)
+    """libtorch has this code, which leads to the kernels of any device."""
     exclusions: list[Finding] = field(default_factory=list)
     blockers: list[Finding] = field(default_factory=list)
 
@@ -86,7 +88,6 @@ class Tracer(ABC, Generic[Found]):
         self._scopes: dict[str, dict[str, list[Item]]] = {}
         self._asked: set[tuple[str, str, bool]] = set()
         self._calls: set[str] = set()
-        self._host_items: list[Item] = []
 
     def _finished(self) -> Found:
         found = self._found
@@ -102,7 +103,7 @@ class Tracer(ABC, Generic[Found]):
         """Nobody knows which branch of an undecided `#if` the op needs, so it cannot be ported."""
         blockers = (
             Finding(rule="condition", file=item.code.path, line=lines.start, reason=reason)
-            for item in (*self._host_items, *self._found.kept)
+            for item in (*self._found.host, *self._found.kept)
             for lines, reason in self._tree.file(item.code.path).undecided
             if item.line < lines.stop and lines.start <= item.code.line_of(item.span.end - 1)
         )
@@ -217,7 +218,7 @@ class _OpTracer(Tracer[Trace]):
                         and other not in queue
                         and not _IMPLEMENTS.match(other.bare)
                     )
-            self._host_items += queue if follow else ()
+            self._found.host += queue if follow else ()
             defined = True
         return defined
 
@@ -229,7 +230,8 @@ class _OpTracer(Tracer[Trace]):
         ]
 
     def _link(self, unit: str, name: str, own: list[Item]) -> None:
-        if all(item.kind == "prototype" for item in own) and (own or "cuda" in name):
+        for_cuda = "cuda" in name and name != "cuda"  # nearly every file names the namespace
+        if all(item.kind == "prototype" for item in own) and (own or for_cuda):
             self._enter(name, "callee", unit)
         if name in self._tree.stubs:
             self._enter(registration(name), "stub")

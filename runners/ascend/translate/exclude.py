@@ -15,10 +15,11 @@ _FAMILY = re.compile(r"AT_DISPATCH_(CASE_)?(\w+?)(?:_AND(\d?))?")
 _DTYPE = re.compile(r"(?:(?:::)?(?:at|c10)::)?(?:ScalarType::|k)([A-Z]\w*)")
 _LIST = re.compile(r"(?:AT_EXPAND\(\s*)?AT_(\w+_TYPES\w*)\s*\)?")
 _TEST = re.compile(
-    r"(?:\w*::)*isComplexType\(.*\)|[\w.()]+\.is_(?:complex|quantized)\(\)"
+    r"quantized|(?:\w*::)*isComplexType\(.*\)|[\w.()]+\.is_(?:complex|quantized)\(\)"
     r"|[\w.()]+\s*==\s*(?:\w*::)*k?(?:Double|Complex(?:Half|Float|Double))",
     re.DOTALL,
 )
+_CUB_ALIAS = re.compile(r"(?m)^[ \t]*namespace cub = [^;]*;\n")
 _DEVICE_WORK = re.compile(r"AT_DISPATCH|gpu_kernel|<<<|complex\s*<|<\s*double\b")
 
 
@@ -34,7 +35,7 @@ def without_excluded(code: Code, rules: Rules) -> tuple[Code, list[Finding]]:
     for branch in _branches(code):
         kind = "complex" if "omplex" in code.spelling(branch.parent)[:200] else "double"
         refusal = f'simt::exclude("{kind}")'
-        if "is_quantized" in code.spelling(field(branch.parent, "condition")):
+        if "quantized" in code.spelling(field(branch.parent, "condition")):
             # Such a tensor has a dispatch key of its own, which a port does not register.
             kind, refusal = "quantised", 'TORCH_CHECK(false, "quantised tensors are not ported")'
         edits.append(Edit(*branch.byte_range, f"{{ {refusal}; }}"))
@@ -60,8 +61,11 @@ def without_excluded(code: Code, rules: Rules) -> tuple[Code, list[Finding]]:
 
 
 def _unwrapped(code: Code) -> Code:
-    """Where code is both compiled and kept as a string for the JIT, keep only the code."""
-    edits = []
+    """Where code is both compiled and kept as a string for the JIT, keep only the code.
+
+    Also drop the aliases of CUB's namespace, since the rules know its names as `cub::`.
+    """
+    edits = [Edit(*alias.span(), "") for alias in _CUB_ALIAS.finditer(code.bare)]
     for match in re.finditer(
         r"jiterator_also_stringify_as\s*(\()\s*jiterator_code\s*\(", code.bare
     ):

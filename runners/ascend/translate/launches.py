@@ -7,22 +7,26 @@ grid as a first parameter, and hands it to the functions that use `blockIdx` or 
 from collections.abc import Iterator, Mapping, Set
 
 from runners.cpp.code import Code, Edit
-from runners.cpp.functions import functions_of, launches_of
+from runners.cpp.functions import Function, functions_of, launches_of
 
 SLICE = "grid_slice"
 GRID = {"blockIdx": f"{SLICE}.block()", "gridDim": f"{SLICE}.grid()"}
+CALL = "simt::call_in"
+_FUNCTOR = "operator()"
 _LAUNCH = "simt_launch"
 _CONFIGURATION = ", ".join(f"{_LAUNCH}.{part}" for part in ("grid", "block", "bytes", "stream"))
 
 
 def with_slices(codes: Mapping[str, Code]) -> dict[str, Code]:
-    grid_users = _grid_users(codes)
-    edited = {path: code.edited(_grid_edits(code, grid_users)) for path, code in codes.items()}
+    grid_users, macros = _grid_users(codes)
+    edited = {
+        path: code.edited(_grid_edits(code, grid_users, macros)) for path, code in codes.items()
+    }
     return {path: code.edited(_launch_edits(code)) for path, code in edited.items()}
 
 
-def _grid_users(codes: Mapping[str, Code]) -> Set[str]:
-    """Return the device functions that use `blockIdx` or `gridDim`, also through calls."""
+def _grid_users(codes: Mapping[str, Code]) -> tuple[Set[str], Set[str]]:
+    """Return the functions and the macros that use `blockIdx` or `gridDim`, also through calls."""
     bodies: list[tuple[str, set[str], bool]] = []
     for code in codes.values():
         spans = [(m.name, m.body, False) for m in code.macros]
@@ -41,15 +45,22 @@ def _grid_users(codes: Mapping[str, Code]) -> Set[str]:
     asking = set(GRID)
     while more := {name for name, used, _ in bodies if used & asking} - asking:
         asking |= more
-    return {name for name, _, is_function in bodies if is_function and name in asking}
+    functions = {name for name, _, is_function in bodies if is_function and name in asking}
+    return functions, asking - functions
 
 
-def _grid_edits(code: Code, grid_users: Set[str]) -> Iterator[Edit]:
+def _grid_edits(code: Code, grid_users: Set[str], macros: Set[str]) -> Iterator[Edit]:
     declared = set()
     for function in functions_of(code):
-        if function.opening is not None and (function.kernel or function.name in grid_users):
+        takes = function.kernel or function.name in grid_users
+        if function.name == _FUNCTOR:  # all functors have this name, and only some of them ask
+            used = {name.parts[-1] for name in code.names_in(*function.span)}
+            takes = takes and bool(used & (grid_users | macros))
+        if function.opening is not None and takes:
             declared.add(function.opening)
             yield _first(code, function.opening, f"simt::Slice {SLICE}")
+        if function.kernel and _FUNCTOR in grid_users:
+            yield from _functor_calls(code, function)
     for name in code.names:
         if name.spelled in GRID and not name.member:
             yield Edit(name.start, name.end, GRID[name.spelled])
@@ -64,6 +75,15 @@ def _grid_edits(code: Code, grid_users: Set[str]) -> Iterator[Edit]:
                     "default_value"
                 ):
                     yield Edit(declarator.end_byte, declarator.end_byte, "{1}")
+
+
+def _functor_calls(code: Code, kernel: Function) -> Iterator[Edit]:
+    """Only the compiler knows which functor a kernel is given, so it decides who gets the slice."""
+    given = {parameter.name for parameter in kernel.parameters}
+    for name in code.names_in(*kernel.body) if kernel.body else ():
+        if name.spelled in given and not name.member and code.bare[name.end] == "(":
+            yield Edit(name.start, name.end, CALL)
+            yield _first(code, name.end, f"{SLICE}, {name.spelled}")
 
 
 def _launch_edits(code: Code) -> Iterator[Edit]:

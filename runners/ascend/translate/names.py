@@ -11,6 +11,7 @@ from runners.cpp.spans import Span, within
 
 _TORCH = {"", "at", "c10", "native", "cuda", "detail", "compat", "torch"}
 _DIRECTIVE = re.compile(r"#\s*(?:define|undef)\s+$")
+_MASK = re.compile(r"<\s*bool\s*,\s*\d")
 MIGRATED_SUFFIX = "_simt"
 
 
@@ -38,12 +39,28 @@ def renamed(code: Code, rules: Rules, context: Context) -> Code:
     edits = []
     for name in code.names:
         on_device = within(name.start, regions)
+        if name.parts in (("min",), ("max",)) and code.opening_after(name.end) is None:
+            continue  # in `max < x` it is a variable
+        if (
+            name.parts[-2:] == ("std", "array")
+            and not on_device
+            and _MASK.match(code.bare, name.end)
+        ):
+            continue  # a schema's `bool[N]`, which the dispatcher knows only as std's
         text = _replacement(name, rules, context, on_device, name.start in declarators)
+        if on_device and name.parts[0] == "std" and _is_macro_parameter(code, name):
+            text = f"simt::stl::{name.parts[-1]}"
         if text is not None and text != name.spelled:
             doubled = code.bare[name.end : name.end + 1] == " " and code.bare[name.start - 1] == " "
             edits.append(Edit(name.start, name.end + (doubled and not text), text))
             context.used[name.spelled, text] = None
     return code.edited([*edits, *_call_edits(code, rules)])
+
+
+def _is_macro_parameter(code: Code, name: Name) -> bool:
+    """A macro that makes a functor for each of std's functions spells them `std::NAME`."""
+    around = (macro for macro in code.macros if within(name.start, [macro.body]))
+    return any(name.parts[-1] in (macro.parameters or ()) for macro in around)
 
 
 def _replacement(

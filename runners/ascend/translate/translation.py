@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from runners.ascend.rules import Repair
+from runners.ascend.source.items import Item
 from runners.ascend.source.trace import Closure
 from runners.ascend.source.tree import Tree, include_name, is_shared, wheel_include
 from runners.ascend.translate.doubles import narrowed, with_exact_comparisons
@@ -34,6 +35,8 @@ class Translation:
     replacements: tuple[tuple[str, str], ...]
     blockers: tuple[Finding, ...]
     repairs: tuple[Finding, ...]
+    host: tuple[Item, ...]
+    """This code of the op is not ported, because libtorch has it."""
 
 
 def translate(
@@ -48,7 +51,7 @@ def translate(
     names = _file_names(found)
     originals = {names[path]: _sliced(tree, found, path) for path in found.files}
     context = _context(found)
-    codes, repairs = {}, []
+    codes, repaired, repairs = {}, {}, []
     for name, code in originals.items():
         for repair in tree.rules.repairs:
             if repair.file == code.path and (edits := _repairing(code, repair)):
@@ -57,6 +60,7 @@ def translate(
                     Finding(rule="repair", file=code.path, line=line, reason=repair.reason)
                 )
                 code = code.edited(edits)
+        repaired[name] = code
         code = with_exact_comparisons(code, device_regions(code, context.device_macros))
         code = narrowed(code, device_regions(code, context.device_macros)) if narrow else code
         codes[name] = code
@@ -66,17 +70,22 @@ def translate(
         sources={name: with_head(code, names, narrow) for name, code in codes.items()},
         originals=originals,
         replacements=tuple(context.used),
-        blockers=tuple(partial_masks(originals, tree.rules)),
+        blockers=tuple(partial_masks(repaired, tree.rules)),
         repairs=tuple(repairs),
+        host=tuple(found.host),
     )
 
 
 def _repairing(code: Code, repair: Repair) -> list[Edit]:
     if repair.unless and repair.unless in code.text:
         return []
-    found = re.finditer(re.escape(repair.text), code.text)
+    changes = {repair.text: repair.insert + repair.text * (not repair.replace)} | repair.also
+    if not all(text in code.text for text in changes):
+        return []
     return [
-        Edit(at.start(), at.end() if repair.replace else at.start(), repair.insert) for at in found
+        Edit(*at.span(), new)
+        for old, new in changes.items()
+        for at in re.finditer(re.escape(old), code.text)
     ]
 
 

@@ -1,8 +1,11 @@
 // The SIMT emulator. Blocks run one after another, and a block's threads take turns on fibers:
 // each runs until it ends, or waits at a barrier or a warp call.
+#undef _FORTIFY_SOURCE  // its `longjmp` refuses to go to another stack
+
 #include <c10/util/BFloat16.h>
 #include <c10/util/Exception.h>
 #include <c10/util/Half.h>
+#include <setjmp.h>
 #include <ucontext.h>
 
 #include <algorithm>
@@ -34,8 +37,9 @@ constexpr unsigned kMaxThreads = 2048;
 enum class Order { forward, reverse, shuffled };
 enum class State { fresh, ready, at_barrier, at_warp, done };
 
+// A change of context makes a system call, so it only brings a new fiber to its start.
 struct Fiber {
-  ucontext_t context;
+  jmp_buf start, paused;
   std::unique_ptr<char[]> stack{new char[kStackBytes]};
 };
 
@@ -53,9 +57,10 @@ Order order = Order::forward;
 std::mt19937 dice;
 std::vector<Thread> threads;
 std::vector<unsigned> turns;
+std::vector<std::vector<unsigned>> turns_of_warp;
 std::vector<std::unique_ptr<Fiber>> fibers;
 size_t turn, fibers_used;
-ucontext_t scheduler;
+jmp_buf scheduler;
 void (*body)(void*);
 void* body_context;
 std::string fault;
@@ -83,7 +88,7 @@ void wait(State state) {
   Thread& thread = current();
   finish_write();
   thread.state = state;
-  swapcontext(&thread.fiber->context, &scheduler);
+  if (!_setjmp(thread.fiber->paused)) _longjmp(scheduler, 1);
   actor = {thread.fiber->stack.get(), turns[turn], thread.warp_calls};
 }
 
@@ -101,35 +106,43 @@ void run_fresh_threads() {
   }
 }
 
+void fiber_main() {
+  if (_setjmp(fibers.back()->start)) run_fresh_threads();
+  _longjmp(scheduler, 1);
+}
+
+void add_fiber() {
+  ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = {fibers.emplace_back(new Fiber)->stack.get(), 0, kStackBytes};
+  makecontext(&context, fiber_main, 0);
+  if (!_setjmp(scheduler)) setcontext(&context);
+}
+
 void give_turn() {
   Thread& thread = current();
-  if (thread.state == State::fresh) {
-    if (fibers_used == fibers.size()) fibers.push_back(std::make_unique<Fiber>());
+  const bool fresh = thread.state == State::fresh;
+  if (!fault.empty() || !(fresh || thread.state == State::ready)) return;
+  if (fresh) {
+    if (fibers_used == fibers.size()) add_fiber();
     thread.fiber = fibers[fibers_used++].get();
-    getcontext(&thread.fiber->context);
-    thread.fiber->context.uc_stack = {thread.fiber->stack.get(), 0, kStackBytes};
-    thread.fiber->context.uc_link = &scheduler;
-    makecontext(&thread.fiber->context, run_fresh_threads, 0);
   }
   threadIdx = thread.index;
-  swapcontext(&scheduler, &thread.fiber->context);
+  if (!_setjmp(scheduler)) _longjmp(fresh ? thread.fiber->start : thread.fiber->paused, 1);
   actor = {};
 }
 
-// Only the first waiting warp in this order goes on, so warps drift apart as they do on a device.
-bool release_warp() {
+// It ends the warp call at which this thread waits.
+void release_warp(unsigned first) {
   const auto waiting = [](const Thread& thread) { return thread.state == State::at_warp; };
-  const auto first = std::find_if(turns.begin(), turns.end(),
-                                  [&](unsigned index) { return waiting(threads[index]); });
-  if (first == turns.end()) return false;
-  Thread* lanes = &threads[*first / warpSize * warpSize];
+  Thread* lanes = &threads[first / warpSize * warpSize];
   const int count = std::min<size_t>(warpSize, threads.data() + threads.size() - lanes);
   uint64_t votes = 0;
   for (int i = 0; i < count; ++i) votes |= uint64_t(waiting(lanes[i]) && lanes[i].given) << i;
   for (int i = 0; i < count; ++i) {
     Thread& thread = lanes[i];
     if (!waiting(thread)) continue;
-    if (thread.kind != threads[*first].kind) fault = "the lanes of a warp made different warp calls";
+    if (thread.kind != threads[first].kind) fault = "the lanes of a warp made different warp calls";
     const bool active = thread.source < count && waiting(lanes[thread.source]);
     thread.received = active ? lanes[thread.source].given : 0x0101010101010101 * kPoison;
     if (thread.kind == Warp::ballot) thread.received = votes;
@@ -138,7 +151,6 @@ bool release_warp() {
     if (waiting(lanes[i])) lanes[i].state = State::ready;
     ++lanes[i].warp_calls;
   }
-  return true;
 }
 
 bool release_barrier() {
@@ -160,10 +172,15 @@ void run_block(size_t dynamic_bytes) {
   fibers_used = 0;
   begin_block(dynamic_bytes);
   do {
-    for (turn = 0; turn < turns.size() && fault.empty(); ++turn) {
-      if (current().state == State::fresh || current().state == State::ready) give_turn();
+    for (turn = 0; turn < turns.size(); ++turn) give_turn();
+    // Only the first waiting warp in this order goes on, so warps drift apart as they do on a device.
+    for (unsigned first : turns) {
+      while (fault.empty() && threads[first].state == State::at_warp) {
+        release_warp(first);
+        for (unsigned next : turns_of_warp[first / warpSize]) turn = next, give_turn();
+      }
     }
-  } while (fault.empty() && (release_warp() || release_barrier()));
+  } while (fault.empty() && release_barrier());
 }
 
 }  // namespace
@@ -182,6 +199,8 @@ void Grid::run(void (*thread)(void*), void* context) const {
   std::vector<unsigned> sequence;
   arrange(sequence, blocks);
   arrange(turns, count);
+  turns_of_warp.assign((count + warpSize - 1) / warpSize, {});
+  for (unsigned i = 0; i < count; ++i) turns_of_warp[turns[i] / warpSize].push_back(i);
   for (size_t i = 0; i < blocks && fault.empty(); ++i) {
     blockIdx = unravel(sequence[i], grid);
     run_block(bytes);
@@ -195,8 +214,7 @@ void Grid::run(void (*thread)(void*), void* context) const {
 
 void abandon(std::string why) {
   fault = std::move(why);
-  setcontext(&scheduler);
-  std::abort();
+  _longjmp(scheduler, 1);
 }
 
 void enter(const char* name, unsigned bound) {

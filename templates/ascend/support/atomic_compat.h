@@ -51,7 +51,7 @@ __aicore__ inline T atomic_min(T* address, same_t<T> value) {
 
 // CUDA's fast path makes a half's add a 32-bit one, which `atomic_add` always does.
 template <typename T, typename Index>
-__aicore__ inline void fast_atomic_add(T* base, Index index, Index, same_t<T> value, bool) {
+__aicore__ inline void fast_atomic_add(T* base, Index index, Index, same_t<T> value, bool = true) {
   atomic_add(base + index, value);
 }
 

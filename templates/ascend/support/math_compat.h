@@ -213,6 +213,12 @@ SIMT_HOST_DEVICE inline auto abs(T x) {
 
 }  // namespace stl
 
+template <typename T>
+SIMT_HOST_DEVICE constexpr T pi() {
+  constexpr T value = T(M_PI);
+  return value;
+}
+
 // A bool in memory may hold any byte.
 template <typename T>
 SIMT_HOST_DEVICE inline T load(const void* address) {

@@ -52,6 +52,9 @@ struct DeviceProperties {
   // These two are CUDA's, so that the same branches are taken. `Launch` splits a larger grid.
   int maxGridSize[3] = {2147483647, 65535, 65535};
   size_t sharedMemPerBlock = 48 * 1024;
+  // The SDK gives each of 2,048 threads 16 registers.
+  int regsPerMultiprocessor = 2048 * 16;
+  int maxBlocksPerMultiProcessor = 32;
 };
 
 inline DeviceProperties* device_properties(c10::DeviceIndex device = current_device()) {
@@ -74,6 +77,15 @@ aclError max_active_blocks(int* blocks, Kernel, int threads, size_t shared) {
   return 0;
 }
 
+template <typename Kernel>
+aclError max_potential_block_size(int* grid, int* block, Kernel kernel, size_t shared = 0,
+                                  int most_threads = 0) {
+  *block = most_threads ? most_threads : device_properties()->maxThreadsPerBlock;
+  max_active_blocks(grid, kernel, *block, shared);
+  *grid *= device_properties()->multiProcessorCount;
+  return 0;
+}
+
 constexpr int warp_size() { return 32; }
 
 // Where one launch lies in the whole grid. Kernels ask it in the place of blockIdx and gridDim.
@@ -89,6 +101,19 @@ struct Slice {
   }
   __aicore__ Index grid() const { return {whole[0], whole[1], whole[2]}; }
 };
+
+// A kernel calls a functor through this. One that asks for its block takes the slice first.
+template <typename Functor, typename... Arguments>
+__aicore__ inline auto call_in(Slice slice, Functor& functor, Arguments&&... arguments)
+    -> decltype(functor(slice, stl::forward<Arguments>(arguments)...)) {
+  return functor(slice, stl::forward<Arguments>(arguments)...);
+}
+
+template <typename Functor, typename... Arguments>
+__aicore__ inline auto call_in(Slice, Functor& functor, Arguments&&... arguments)
+    -> decltype(functor(stl::forward<Arguments>(arguments)...)) {
+  return functor(stl::forward<Arguments>(arguments)...);
+}
 
 // A kernel's arguments must be plain old data. This carries the bytes of a lambda, or of a class
 // with constructors, which is also how CUDA passes them.
@@ -153,9 +178,13 @@ struct Launch {
 };
 
 // torch no longer has named tensors.
-struct NoNames {};
+struct NoNames {
+  void reset() {}
+};
 template <typename... Arguments>
-void no_names(const Arguments&...) {}
+NoNames no_names(const Arguments&...) {
+  return {};
+}
 
 // at::native::copy_ knows only PyTorch's own devices, so this goes through the dispatcher.
 inline at::Tensor& copy_(at::Tensor& to, const at::Tensor& from, bool non_blocking = false) {

@@ -140,6 +140,13 @@ SIMT_OPERATOR(*)
 SIMT_OPERATOR(/)
 #undef SIMT_OPERATOR
 
+template <typename T>
+SIMT_HOST_DEVICE inline uint16_t half_bits(T value) {
+  return Narrow<c10::Half>(value).x;
+}
+
+SIMT_HOST_DEVICE inline Narrow<c10::Half> half_from_bits(uint16_t bits) { return {bits, {}}; }
+
 // The type that kernels use for one of torch's.
 template <typename T>
 struct OnDevice {

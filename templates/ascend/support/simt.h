@@ -30,6 +30,9 @@
 #include "simt_api/device_warp_functions.h"
 #include "utils/debug/asc_assert.h"
 
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
 #define SIMT_HOST_DEVICE __host__ __aicore__
 #define SIMT_ASSERT(condition) \
   { assert(condition); }
@@ -45,5 +48,8 @@
 #include "accessor_compat.h"
 #include "casts_compat.h"
 #include "loops_compat.h"
+#include "block_compat.h"
+#include "scan_compat.h"
+#include "sort_compat.h"
 
 #endif

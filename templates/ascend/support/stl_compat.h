@@ -43,10 +43,19 @@ SIMT_HOST_DEVICE void swap(T& a, T& b) {
     }                                                                       \
   };
 SIMT_FUNCTOR(plus, T, +)
+SIMT_FUNCTOR(minus, T, -)
 SIMT_FUNCTOR(multiplies, T, *)
+SIMT_FUNCTOR(divides, T, /)
+SIMT_FUNCTOR(less, bool, <)
+SIMT_FUNCTOR(greater, bool, >)
 SIMT_FUNCTOR(less_equal, bool, <=)
 SIMT_FUNCTOR(greater_equal, bool, >=)
 #undef SIMT_FUNCTOR
+
+template <typename T>
+struct negate {
+  SIMT_HOST_DEVICE T operator()(const T& a) const { return -simt::number(a); }
+};
 
 template <typename T, size_t N>
 struct array {

@@ -39,7 +39,7 @@ __global__ void reads_dynamic(int at) { extern __ubuf__ int box[]; volatile int 
 #include <cassert>
 struct Two { int* a; int* b; };
 __aicore__ Two two(int* n) { return {n, n}; }
-__global__ void points(int* n) { __ubuf__ int box[2]; int* second = &box[1]; *second = *two(n).b; }
+__global__ void points(int* n) { __ubuf__ union { int a[2]; float b, c; } box; int* second = &box.a[1]; *second = *two(n).b; }
 __global__ void asserts(int n) { SIMT_ASSERT(n > 0); }
 template <typename T> int unlike() {
   int wrong = 0;

@@ -3,7 +3,7 @@
 import pytest
 
 from runners.ascend.checks.lint import lint
-from runners.ascend.rules import rules_for
+from runners.ascend.rules import Repair, rules_for
 from runners.ascend.source.public import behind
 from runners.ascend.source.trace import trace
 from runners.ascend.source.tree import Tree, wheel_include
@@ -222,6 +222,53 @@ def test_the_place_in_the_grid_reaches_helpers_and_launches_in_macros():
     assert lint({"a.asc": code}, RULES) == []
 
 
+def test_only_a_functor_that_asks_for_its_block_gets_the_slice():
+    code = translated(
+        """struct Chunk { __device__ void operator()(int* p) { p[blockIdx.x] = 1; } };
+        struct Twice { __device__ int operator()(int x) { return 2 * x; } };
+        template <class F> __global__ void k(F f, int* p) { f(p); }"""
+    )
+
+    assert "operator()(simt::Slice grid_slice, int* p)" in code.text
+    assert "operator()(int x)" in code.text
+    assert "{ simt::call_in(grid_slice, f, p); }" in code.text
+    assert lint({"a.asc": code}, RULES) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("at::cuda::cub::radix_sort_pairs(a)", "simt::algo::radix_sort_pairs(a)"),
+        ("if (max < x) { max = max(x, 1); }", "if (max < x) { max = simt::max(x, 1); }"),
+        ("std::array<bool, 3> mask", "std::array<bool, 3> mask"),
+        ("std::array<char*, 3> data", "simt::stl::array<char*, 3> data"),
+    ],
+)
+def test_a_name_in_host_code_changes_by_its_use(before, after):
+    assert translated(f"void f() {{ {before}; }}").text == f"void f() {{ {after}; }}"
+
+
+def test_a_macro_that_names_a_function_of_std_gets_the_devices():
+    text = "#define F(name) struct S { __device__ int operator()(int t) { return std::name(t); } };"
+
+    assert "return simt::stl::name(t);" in translated(text + "\n").text
+
+
+def test_a_repair_is_made_whole_or_not_at_all(tmp_path):
+    tree = tree_with(tmp_path, "Tensor roll_cuda(const Tensor& self) { return one(two(self)); }\n")
+    found = trace(tree, tree.operators.find("roll"))
+
+    def repaired(also):
+        repair = Repair(file=found.units[0], text="one", insert="the_", also=also, reason="why")
+        tree.rules = RULES.model_copy(update={"repairs": (repair,)})
+        translation = translate(tree, found)
+        return translation.sources["simt/Roll.asc"].text, len(translation.repairs)
+
+    (whole, made), (untouched, skipped) = repaired({"two": "2"}), repaired({"three": "3"})
+    assert "return the_one(2(self));" in whole and "return one(two(self));" in untouched
+    assert (made, skipped) == (1, 0)
+
+
 def test_a_launch_that_ignores_the_block_limit_is_found():
     code = Code("a.asc", "__global__ void k() { f(blockIdx.x); }\nvoid g() { k<<<n, 1>>>(); }")
 
@@ -242,10 +289,20 @@ def test_a_launch_that_ignores_the_block_limit_is_found():
         ("for (;;) { __syncthreads();\nif (threadIdx.x) return; }", [("barrier", 3)]),
         ("if (blockIdx.x > n) return;\n__syncthreads();", []),
         ("__syncthreads();\nif (threadIdx.x) return;", []),
+        ("for (int i = threadIdx.x; i < n; ++i) { wait();\nif (n) return; }", []),
+        ("for (int i = threadIdx.x; i < n; ++i) {\nreturn; }\nwait();", [("barrier", 3)]),
+        ("p[0] = threadIdx.x; wait();\nif (p[0]) return;\nwait();", []),
+        ("int a[1]; a[0] = threadIdx.x;\nif (a[0]) return;\nwait();", [("barrier", 3)]),
+        ("auto f = [&] { p[threadIdx.x] = 1; return n; };\nif (f()) return;\nwait();", []),
+        (
+            "auto f = [&] { if (threadIdx.x) return 1; return 0; };\nif (f()) return;\nwait();",
+            [("barrier", 3)],
+        ),
     ],
 )
 def test_a_barrier_after_an_early_return_is_found(body, expected):
-    text = f"__device__ void wait() {{ __syncthreads(); }} __global__ void k(int n) {{\n{body}\n}}"
+    text = "__device__ void wait() { __syncthreads(); } __global__ void k(int n, int* p) "
+    text += f"{{\n{body}\n}}"
 
     assert faults(text) == expected
 
@@ -271,7 +328,7 @@ def test_a_mask_that_may_be_partial_is_found(call, partial):
 @pytest.mark.parametrize(
     ("use", "rule"),
     [
-        ("cub::BlockScan<int, 4> s", "cub"),
+        ("cub::BlockHistogram<int, 4> s", "cub"),
         ("curand_uniform(&state)", "random"),
         ('asm("exit;")', "ptx"),
         ("__syncwarp()", "intrinsic"),

@@ -1,10 +1,14 @@
-"""`python -m harness CASES PACKAGE PROBES` runs the cases, and chooses the port's own tests."""
+"""`python -m harness CASES PACKAGE PROBES CHECKS` runs the cases, and chooses the port's tests."""
 
 import importlib
+import json
+import re
 import sys
 import warnings
 from collections import Counter
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,14 +17,21 @@ from torch.utils._pytree import tree_leaves
 from .case import Case, copied_to, op_named
 from .emulator import Emulator, Launches, hand_in
 from .forms import derived, enlarged, lengthened, spread
-from .reference import difference, in_float64, reference
+from .latitude import allowed
+from .reference import difference, in_float64, in_scalar_loop, reference, with_results
 from .selection import Selection
+from .sizes import chunked, normalised, stretched
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
 """Each thread order has a limit on blocks. The last one splits nearly every grid."""
 DERIVED_UP_TO = 20_000
+ALL_ORDERS_UP_TO = 100_000
+"""A larger case runs in one order. The cases take turns, so each order gets some."""
 MOST_LARGE = 60
+LARGE_STEPS = 600_000
+"""A case is enlarged until its kernels take about this many branches, at most. Some kernels give
+each row a whole block, and thousands of such rows show nothing more."""
 MOST_SPREAD = 12
 UNDISPATCHED = "not implemented for '"
 
@@ -30,7 +41,11 @@ class Mismatch(Exception):
 
 
 class Harness:
-    def __init__(self, plan: dict[str, Any], package: str, emulator: Emulator) -> None:
+    def __init__(
+        self, plan: dict[str, Any], package: str, emulator: Emulator, checks: dict[str, str]
+    ) -> None:
+        """`checks` has the place of each of the source's own checks, and its message's pattern."""
+        self.checks, self.newer = checks, Counter[str]()
         self.emulator, self.library = emulator, emulator.library
         importlib.import_module(package)
         self.plan, self.alias = plan, f"{package}_alias"
@@ -38,18 +53,27 @@ class Harness:
         self.counts, self.launches = Counter[str](), Counter[str]()
         self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
         self.selection = Selection(len(emulator.probes))
+        self.steps = 0
+        """The kernels of the last call took this many branches."""
         self.overloads, self.unjudged = set[str](), set[str]()
 
     def run(self) -> str | None:
         """Run the cases, and report the smallest one that fails, if any does."""
         cases = [Case("OpInfo", **call) for call in self.plan["calls"]]
+        answered = list[Case]()
         try:
             for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
                 current = case
-                answer = self.judge(case, range(len(ORDERS)))
+                orders = range(len(ORDERS))
+                huge = case.size > ALL_ORDERS_UP_TO
+                answer = self.judge(case, [turn % len(ORDERS)] if huge else orders)
+                answered += [case] * (answer is not None)
                 if answer is not None and case.size <= DERIVED_UP_TO:
                     others = [*derived(case, self.plan["forms"], answer, turn)]
-                    others += enlarged(case) if self.counts["large"] < MOST_LARGE else ()
+                    steps, doubled = self.steps, next(enlarged(case, 2), None)
+                    if doubled and self.counts["large"] < MOST_LARGE:
+                        self.judge(current := replace(doubled, form="doubled"), [0])
+                        others += enlarged(case, 2 + LARGE_STEPS // max(1, self.steps - steps))
                     for more, current in enumerate(others):
                         self.judge(current, [(turn + more) % len(ORDERS)])
             narrow = list(self.selection.within_one_block())
@@ -60,8 +84,13 @@ class Harness:
             if any(self.selection.within_one_block()):
                 for current in islice(lengthened(cases), 2 * MOST_SPREAD):
                     self.judge(current, [0])
+            longer = chain(stretched(answered), normalised(answered), chunked(answered))
+            for turn, current in enumerate(longer):
+                self.judge(current, [turn % len(ORDERS)])
         except Mismatch as mismatch:
             return f"{current}: {' '.join(str(mismatch).split())[:500]}"
+        if self.newer.total() > self.counts["OpInfo"]:
+            return f"most cases are refused, above all at {self.newer.most_common(1)[0][0]}"
         return None if self.launches else "no case launched a kernel"
 
     def judge(self, case: Case, orders: Any) -> list[Any] | None:
@@ -87,21 +116,32 @@ class Harness:
                 if case.form.startswith("repeated indices") and "data race" in str(error):
                     self.emulator.take_launches()
                     return None  # it is our choice of indices that makes the race
+                if not reached and (place := self.refusing(error)):
+                    self.newer[place] += 1
+                    return None
                 if UNDISPATCHED not in str(error):
                     raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
                 self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
                 return None
             reached = self.audit_last_call() | reached
             got = tree_leaves(results), [] if case.form == "out" else storages
-            if not answer or (fault := difference(got, answer)):
-                # CUDA accumulates half precision in float, where the CPU may round at each step.
-                exact = in_float64(case, answer)
-                if not (answer or exact[0]):
-                    self.unjudged.add(case.dtype)
-                    return None
-                if inexact := difference(got, exact):
-                    raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
+            if answer and not (fault := difference(got, answer)):
+                continue
+            if answer and (other := allowed(case, got[0], answer[0])):
+                form, answer = other[0], with_results(answer, other[1])
+                if not (fault := difference(got, answer)):
+                    continue
+            # CUDA accumulates half precision in float, where the CPU may round at each step.
+            exact = in_float64(case, answer)
+            if not (answer or exact[0]):
+                self.unjudged.add(case.dtype)
+                return None
+            if not (inexact := difference(got, exact)):
                 form = "against float64"
+            elif answer and in_scalar_loop(case, got):
+                form = "against the CPU's scalar loop"
+            else:
+                raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
         self.overloads.add(case.overload)
@@ -109,6 +149,12 @@ class Harness:
         if answer and repeatable and self.has_alias(case):
             self.selection.offer(case, self.emulator.take_hits(), reached, answer[0])
         return answer[0] if answer else None
+
+    def refusing(self, error: Exception) -> str | None:
+        """Return the source's own check that raised this, if it did so before any kernel ran."""
+        said = (at for at, pattern in self.checks.items() if re.fullmatch(pattern, str(error)))
+        place = next(said, None)
+        return place if place and not self.audit_last_call() else None
 
     def expect_refusal(self, case: Case, error: Exception) -> None:
         try:
@@ -128,7 +174,10 @@ class Harness:
         values = case.args, case.kwargs
         (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == "CPU scalar")
         namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
-        return op_named(namespace, case.overload)(*args, **kwargs), storages
+        before = self.library.emu_steps()
+        results = op_named(namespace, case.overload)(*args, **kwargs)
+        self.steps = self.library.emu_steps() - before
+        return results, storages
 
     def has_alias(self, case: Case) -> bool:
         """Tell whether the alias can take this case. Only ATen's ops take a number for a tensor."""
@@ -150,10 +199,12 @@ class Harness:
 def main() -> None:
     warnings.simplefilter("ignore")
     plan = torch.load(sys.argv[1], weights_only=False)
-    harness = Harness(plan, sys.argv[2], Emulator(sys.argv[3]))
+    checks = json.loads(Path(sys.argv[4]).read_bytes())
+    harness = Harness(plan, sys.argv[2], Emulator(sys.argv[3]), checks)
     answer = {
         "failure": harness.run(),
         "cases": harness.counts,
+        "newer": harness.newer,
         "dtypes": sorted(harness.dtypes),
         "undispatched": sorted(harness.undispatched),
         "launches": harness.launches,

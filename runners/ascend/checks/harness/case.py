@@ -1,6 +1,7 @@
 """This module describes one call of an op, and copies its tensors to a device."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -16,7 +17,7 @@ class Case:
     like: str | None = None
     """This names the overload whose answer is right for this `out` form."""
 
-    @property
+    @cached_property
     def tensors(self) -> list[Any]:
         return tensors_in((self.args, self.kwargs))
 
@@ -27,6 +28,13 @@ class Case:
     @property
     def dtype(self) -> str:
         return next((str(t.dtype).removeprefix("torch.") for t in self.tensors), "none")
+
+    @property
+    def named(self) -> dict[str, Any]:
+        """Return each argument of the schema by its name, also those that keep their default."""
+        arguments = op_named("aten", self.overload)._schema.arguments
+        defaults = {argument.name: argument.default_value for argument in arguments}
+        return defaults | dict(zip(defaults, self.args, strict=False)) | self.kwargs
 
     def __str__(self) -> str:
         args, kwargs = tree_map_only(torch.Tensor, _described, (self.args, self.kwargs))
@@ -75,6 +83,11 @@ def places_of(tensor: Any) -> Any:
     count = tensor.untyped_storage().nbytes() // tensor.itemsize
     layout = tensor.shape, tensor.stride(), tensor.storage_offset()
     return torch.arange(count).as_strided(*layout).flatten()
+
+
+def strided(tensor: Any) -> Any:
+    wide = torch.ones((*tensor.shape, 2)).to(tensor.dtype)
+    return wide[..., 1].copy_(tensor)
 
 
 def _described(tensor: Any) -> str:

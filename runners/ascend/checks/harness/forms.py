@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.utils._pytree import tree_map_only
 
-from .case import Case, bits_of, op_named, places_of, tensors_in
+from .case import Case, bits_of, op_named, places_of, strided, tensors_in
 
 LONG_LIST = 131
 LARGE = 9_000
@@ -27,15 +27,15 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     tensors = case.tensors
     pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
     if any(tensor.numel() > 1 for tensor in tensors):
-        yield each("non-contiguous", _strided)
+        yield each("non-contiguous", strided)
         yield each("unaligned", lambda tensor: _shifted(tensor, 1 + turn % 2))
     if any(tensor.dim() in (4, 5) for tensor in tensors):
         yield each("channels-last", _channels_last)
     if case.args and isinstance(case.args[0], list) and tensors_in(case.args[0]):
-        many = (case.args[0] * LONG_LIST)[:LONG_LIST]
-        yield from [replace(case, form="long list", args=(many, *case.args[1:]))] * (
-            case.size < 200
-        )
+        lists = case.args[: len(case.args) if "foreach" in case.overload else 1]
+        many = [(a * LONG_LIST)[:LONG_LIST] if isinstance(a, list) else a for a in lists]
+        if case.size < 200:
+            yield replace(case, form="long list", args=(*many, *case.args[len(many) :]))
     if pointwise and len(tensors) == 2 and tensors[0].dtype == tensors[1].dtype != torch.bool:
         if tensors[0].dim() and not tensors[1].dim():
             yield replace(case, form="CPU scalar")
@@ -49,7 +49,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     results = tensors_in(answer)
     outs: dict[str, Callable[[Any], Any]] = {
         "out": lambda result: result.new_empty(0),
-        "non-contiguous out": lambda result: _strided(torch.ones_like(result)),
+        "non-contiguous out": lambda result: strided(torch.ones_like(result)),
     }
     if pointwise and (other := OTHER_DTYPES.get(results[0].dtype)):
         outs["out of another dtype"] = lambda result: torch.ones(result.shape, dtype=other)
@@ -61,7 +61,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         yield Case(form, others["out"], case.args, kwargs, like)
 
 
-def enlarged(case: Case) -> Iterator[Case]:
+def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:
     """Repeat each row of the call's inputs, which keeps sorted data sorted.
 
     Calls with indices are left out, because repeated indices can make a race. Pointwise ops are
@@ -76,11 +76,9 @@ def enlarged(case: Case) -> Iterator[Case]:
     ):
         return
     largest = next(tensor for tensor in tensors if tensor.numel() == most)
-    large = _repeated(case, largest, LARGE, exact=True)
+    large = _repeated(case, largest, min(LARGE, (most_times - 1) * most), exact=True)
     yield Case("large", case.overload, *large)
-    yield Case(
-        "large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, _strided, large)
-    )
+    yield Case("large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, strided, large))
     unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), large)
     yield Case("large, unaligned", case.overload, *unaligned)
 
@@ -105,8 +103,8 @@ def spread(cases: Iterable[Case]) -> Iterator[Case]:
         for leader in {len(tensor): tensor for tensor in by_size}.values():
             large = _repeated(case, leader, SEVERAL_BLOCKS, exact=not pointwise)
             yield Case(form, case.overload, *large)
-            strided = tree_map_only(torch.Tensor, _strided, large)
-            yield Case(f"{form}, non-contiguous", case.overload, *strided)
+            gapped = tree_map_only(torch.Tensor, strided, large)
+            yield Case(f"{form}, non-contiguous", case.overload, *gapped)
 
 
 def lengthened(cases: Iterable[Case]) -> Iterator[Case]:
@@ -153,11 +151,6 @@ def _repeated(case: Case, leader: Any, elements: int, *, exact: bool) -> Any:
 
 def _overlaps_itself(tensor: Any) -> bool:
     return bool(places_of(tensor).unique().numel() < tensor.numel())
-
-
-def _strided(tensor: Any) -> Any:
-    wide = torch.ones((*tensor.shape, 2)).to(tensor.dtype)
-    return wide[..., 1].copy_(tensor)
 
 
 def _shifted(tensor: Any, offset: int) -> Any:

@@ -5,17 +5,20 @@ from typing import Any
 import torch
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from .case import Case, bits_of, copied_to, op_named, tensors_in
+from .case import Case, bits_of, copied_to, op_named, strided, tensors_in
 
 
-def reference(case: Case, *, exact: bool = False) -> tuple[list[Any], list[Any]]:
+def reference(
+    case: Case, *, exact: bool = False, one_by_one: bool = False
+) -> tuple[list[Any], list[Any]]:
     """Return the CPU's results, and what it leaves in every storage.
 
-    With `exact` it computes in float64, and rounds to the dtypes of the case.
+    With `exact` it computes in float64, and rounds to the dtypes of the case. With `one_by_one`
+    it leaves gaps between the elements, which makes the CPU take its scalar loop.
     """
     (args, kwargs), storages = copied_to((case.args, case.kwargs), "cpu")
     schema = op_named("aten", case.overload)._schema
-    if not (exact or case.like):
+    if not (exact or one_by_one or case.like):
         return tree_leaves(op_named("aten", case.overload)(*args, **kwargs)), storages
     given = dict(zip((a.name for a in schema.arguments), args, strict=False)) | kwargs
     written = [given[a.name] for a in schema.arguments if a.alias_info and a.alias_info.is_write]
@@ -23,6 +26,8 @@ def reference(case: Case, *, exact: bool = False) -> tuple[list[Any], list[Any]]
     kwargs = {k: v for k, v in kwargs.items() if not (case.like and any(v is w for w in written))}
     if exact:
         args, kwargs = tree_map_only(torch.Tensor, _widened, (args, kwargs))
+    if one_by_one:
+        args, kwargs = tree_map_only(torch.Tensor, strided, (args, kwargs))
     results = tree_leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
     for out, result in zip(tensors_in(written), results, strict=False):
         (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
@@ -42,6 +47,22 @@ def in_float64(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
         torch.Tensor, lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results
     )
     return narrow, storages
+
+
+def in_scalar_loop(case: Case, got: tuple[list[Any], ...]) -> bool:
+    """The CPU's vector and scalar loops disagree on some NaNs. Tell whether the second agrees."""
+    try:
+        return not difference(got, reference(case, one_by_one=True))
+    except RuntimeError:
+        return False
+
+
+def with_results(answer: Any, results: list[Any]) -> tuple[list[Any], list[Any]]:
+    """Put other results into an answer, and so into the storage of each `out` argument."""
+    for old, new in zip(answer[0], results, strict=True):
+        if (old.dtype, old.shape) == (new.dtype, new.shape):
+            old.copy_(new.clone())
+    return results, answer[1]
 
 
 def difference(ours: tuple[list[Any], ...], theirs: tuple[list[Any], ...]) -> str | None:

@@ -14,7 +14,7 @@ from .forms import SEVERAL_BLOCKS
 from .reference import reference
 from .samples import LISTED_UP_TO, sample_of
 
-MOST_ELEMENTS = 70_000
+MOST_ELEMENTS = 150_000
 MOST_CHARACTERS = 24_000
 """A case that takes more of `cases.json` is not kept."""
 ENOUGH = 60

@@ -1,0 +1,82 @@
+"""This module makes the cases that reach the kernels for very long rows and very long tensors."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import torch
+from torch.utils._pytree import tree_map_only
+
+from .case import Case, op_named
+
+LINES = ((131, 8), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 1))
+"""Each has a length and a count. Sorts change their kernel past 4,096, and `topk` at 5,000.
+A reduction shares one result among blocks once each thread has 256 values."""
+SHORT_LINES = 4
+NORMALISED_ROWS = (64, 1_028)
+PERIOD = 1_009
+PEAKS = (2, -2, 4, -4, 8, -8, 16, -16, 32, -32)
+TWO_CHUNKS = 66_000
+"""A foreach op gives each block 65,536 elements."""
+
+
+def stretched(cases: list[Case]) -> Iterator[Case]:
+    """Give an op that works along a dimension of one tensor much longer lines."""
+    fitting = [c for c in cases if len(c.tensors) == 1 and c.size > 1 and "dim" in c.named]
+    plain, halves = ([c for c in fitting if c.dtype == name] for name in ("float32", "float16"))
+    # The last case differs most from the first in its other arguments.
+    for turn, case in enumerate((*plain[:1], *plain[1:][-1:], *halves[-1:])):
+        for (length, count), dim in product(LINES[: SHORT_LINES if turn else None], (1, 0)):
+            lines = _lines(length, count).movedim(1, dim).contiguous().to(case.tensors[0].dtype)
+            yield _along(case, lines, dim)
+
+
+def normalised(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give a layer norm the rows that models have, which it reads in vectors."""
+    fitting = (case for case in cases if case.overload == "native_layer_norm")
+    for case in {(case.dtype, len(case.tensors)): case for case in fitting}.values():
+        for length in NORMALISED_ROWS:
+            lines = _lines(length, 3).to(case.args[0].dtype)
+            others = (
+                lines[place % 3].clone() if torch.is_tensor(given) else given
+                for place, given in enumerate(case.args[2:])
+            )
+            yield replace(case, form="long lines", args=(lines, [length], *others))
+
+
+def chunked(cases: Iterable[Case]) -> Iterator[Case]:
+    """Make one tensor of each list longer than a block's share, for each foreach overload."""
+    fitting = (case for case in cases if "foreach" in case.overload and case.dtype == "float32")
+    for case in {case.overload: case for case in fitting}.values():
+        for length in (TWO_CHUNKS, TWO_CHUNKS + 1):  # only the first can go in vectors
+            args = [_with_long_first(argument, length) for argument in case.args]
+            yield replace(case, form="long tensor", args=tuple(args))
+
+
+def _along(case: Case, tensor: Any, dim: int) -> Case:
+    arguments = op_named("aten", case.overload)._schema.arguments
+    listed = any(a.name == "dim" and "List" in str(a.type) for a in arguments)
+    given = case.named | {"dim": [dim] if listed else dim}
+    given = tree_map_only(torch.Tensor, lambda _: tensor, given)
+    names = [argument.name for argument in arguments]
+    args = tuple(given[name] for name in names[: len(case.args)])
+    kwargs = {name: given[name] for name in names[len(args) :] if name in (*case.kwargs, "dim")}
+    return Case("long lines", case.overload, args, kwargs)
+
+
+def _lines(length: int, count: int) -> Any:
+    """Sums and products of these are exact in any order, and the largest values have no ties."""
+    dice = torch.Generator().manual_seed(length)
+    signs = torch.randint(2, (count, PERIOD), generator=dice) * 2.0 - 1
+    lines = signs.repeat(1, length // PERIOD + 1)[:, :length]
+    for line in lines:
+        line[torch.randperm(length, generator=dice)[: len(PEAKS)]] = torch.tensor(PEAKS).float()
+    return lines
+
+
+def _with_long_first(argument: Any, length: int) -> Any:
+    if not (isinstance(argument, list) and argument and torch.is_tensor(argument[0])):
+        return argument
+    values = argument[0].flatten()[:7]  # no block's share is a multiple of seven
+    return [values.repeat(length // max(len(values), 1) + 1)[:length].clone(), *argument[1:]]
