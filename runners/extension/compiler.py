@@ -15,7 +15,12 @@ from functools import cached_property
 from pathlib import Path
 
 from runners.compat.public import BuildError
-from runners.extension.diagnostics import absent_header, compile_errors, is_framework_header
+from runners.extension.diagnostics import (
+    absent_header,
+    compile_errors,
+    is_cuda_header,
+    is_framework_header,
+)
 from runners.extension.inside.places import OUT, PROJECT
 from runners.extension.jail import Ran, run_confined
 from runners.extension.plan import Module, Plan, shown
@@ -101,7 +106,11 @@ class Compiler:
         units = list(dict.fromkeys(units))
         new = [unit for unit in units if not self.cache.has("extension-objects", self._key(unit))]
         with ThreadPoolExecutor(self.jobs) as pool:
-            umbrellas = dict(zip(new, pool.map(self._umbrella, new), strict=True))
+            foreign = dict(zip(new, pool.map(self._foreign_headers, new), strict=True))
+            umbrellas = {
+                unit: next((name for name in UMBRELLAS if name in names), None)
+                for unit, names in foreign.items()
+            }
             sharing = Counter((name, unit.header_flags) for unit, name in umbrellas.items())
 
             def one(unit: Unit) -> Compiled:
@@ -111,7 +120,8 @@ class Compiler:
                     header = self._precompiled(name, unit, shared) if name else None
                     count = f"{units.index(unit) + 1} of {len(units)}"
                     self.progress(f"Compiling for {self._for}, {count}: {shown(unit.source)}")
-                    self._compile(unit, header, folder)
+                    for_cuda = list(filter(is_cuda_header, foreign.get(unit, ())))
+                    self._compile(unit, header, for_cuda, folder)
 
                 return Compiled(self.cache.folder("extension-objects", self._key(unit), fill))
 
@@ -156,12 +166,13 @@ class Compiler:
         place = (str(unit.source), str(unit.folder), str(self.only_check))
         return digest(self.target.identity, self._includable, text, *place, *unit.flags)
 
-    def _umbrella(self, unit: Unit) -> str | None:
+    def _foreign_headers(self, unit: Unit) -> list[str]:
         """Without the framework's folders, g++ quickly lists the headers that it cannot find."""
         with tempfile.TemporaryDirectory(prefix="opferry-") as scratch:
             words = ["g++", *unit.flags, "-w", "-M", "-MG", str(unit.source)]
             included = self.run(words, Path(scratch), unit.folder).output.split()
-        return next((name for name in UMBRELLAS if name in included), None)
+        own = {name: self.plan.outside(unit.folder / name) for name in included}
+        return [name for name, path in own.items() if not (path and path.exists())]
 
     def _precompiled(self, name: str, unit: Unit, worth_making: bool) -> Path | None:
         key = digest(self.target.identity, name, *unit.header_flags)
@@ -180,15 +191,24 @@ class Compiler:
         header = self.cache.folder("extension-headers", key, fill) / "umbrella.h"
         return header if header.with_suffix(".h.gch").exists() else None
 
-    def _compile(self, unit: Unit, header: Path | None, folder: Path) -> None:
+    def _compile(self, unit: Unit, header: Path | None, for_cuda: list[str], folder: Path) -> None:
         def attempt(header: Path | None, *more: str) -> Ran:
             flags = _with_header(unit.flags, header, folder) if header else unit.flags
-            words = ["g++", *flags, *self.target.includes, *_QUIET, *more]
+            words = ["g++", *flags, f"-I{OUT}/empty", *self.target.includes, *_QUIET, *more]
             words += ["-c", str(unit.source), "-o", str(OUT / "object.o")]
             return self.run(words, folder, unit.folder, *([header.parent] if header else []))
 
         check = ["-fsyntax-only"] * self.only_check
         ran = attempt(header, *check)
+        if ran.status and for_cuda:
+            # Some files include CUDA's headers, but use them only under a macro such as USE_CUDA.
+            for name in for_cuda:
+                _leave_empty(name, folder)
+            again = attempt(header, *check)
+            if again.status and self.target.name == "torch":
+                (folder / "errors").write_text(ran.output, encoding="utf-8")
+                return
+            ran = again
         if ran.status and header and not compile_errors(ran.output, unit.source)[0].name:
             # The fault may be that the header came before the file's own first lines.
             header = None
@@ -201,10 +221,14 @@ class Compiler:
             name = absent_header(outputs[-1])
             if not (name and is_framework_header(name)):
                 break
-            (folder / "absent" / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / "absent" / name).touch()
-            outputs.append(attempt(header, "-fsyntax-only", f"-I{OUT}/absent").output)
+            _leave_empty(name, folder)
+            outputs.append(attempt(header, "-fsyntax-only").output)
         (folder / "errors").write_text("\n".join(outputs), encoding="utf-8")
+
+
+def _leave_empty(name: str, folder: Path) -> None:
+    (folder / "empty" / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / "empty" / name).touch()
 
 
 def _with_header(flags: Sequence[str], header: Path, folder: Path) -> list[str]:

@@ -69,6 +69,10 @@ def is_framework_header(name: str) -> bool:
     return bool(_FRAMEWORK_HEADER.match(name)) and ".." not in name
 
 
+def is_cuda_header(name: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w+-]*(?:/[\w+-]+)*\.\w+", name) and _CUDA_HEADER.search(name))
+
+
 def needs_cuda(output: str) -> bool:
     return bool(_CUDA_HEADER.search(absent_header(output) or ""))
 

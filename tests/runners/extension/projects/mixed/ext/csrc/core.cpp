@@ -1,5 +1,8 @@
 #include <torch/extension.h>
 
+// Nothing uses this header without CUDA, so the file is still a CPU source.
+#include <c10/cuda/CUDAGuard.h>
+
 #ifdef WITH_CUDA
 #include <cuda.h>
 #endif
