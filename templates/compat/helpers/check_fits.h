@@ -1,7 +1,8 @@
 // Refuses a number that `type` cannot hold. As in ATen, a negative integer
 // wraps around in an unsigned type.
 inline void _PD_CheckFits(const at::Scalar& number, at::ScalarType type) {
-  const double value = number.to<double>();
+  const auto parts = number.to<phi::dtype::complex<double>>();
+  const double value = parts.real;
   const bool whole =
       _PD_Category(_PD_PhiDataTypeToAtenScalarType(number.dtype())) < 2;
   bool fits = true;
@@ -20,7 +21,7 @@ inline void _PD_CheckFits(const at::Scalar& number, at::ScalarType type) {
     fits = -limit <= value && value <= limit - 1;
   }
   if (_PD_Category(type) < 3 && type != at::kBool)
-    fits = fits && number.to<phi::dtype::complex<double>>().imag == 0;
+    fits = fits && parts.imag == 0;
   TORCH_CHECK(
       fits, "value cannot be converted to type ", type, " without overflow");
 }

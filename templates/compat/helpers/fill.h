@@ -1,7 +1,7 @@
 // Each element of an expanded target is written once.
 inline at::Tensor _PD_Fill(const at::Tensor& target, const at::Scalar& value) {
   const auto filled = [&](paddle::Tensor x) {
-    const double real = value.to<double>();
+    const double real = value.to<phi::dtype::complex<double>>().real;
     // On the CPU, phi::float16(2e-24f) is 4e-5. The fill kernel refuses NaN.
     const bool tiny =
         target.scalar_type() == at::kHalf && std::fabs(real) < 1e-8;

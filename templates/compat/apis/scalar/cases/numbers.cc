@@ -65,6 +65,10 @@ CASE(FloatsThatDoNotFit) {
 CASE(Complex) {
   const at::Scalar z = c10::complex<double>(0, 2), real = c10::complex<double>(3, 0);
   SHOW(z.toDouble());
+  SHOW(z.to<double>());
+  SHOW(real.to<double>());
+  SHOW(c10::toString(z.log()));
+  SHOW(at::Scalar(2).log().toDouble());
   SHOW(z.toLong());
   SHOW(z.toBool());
   SHOW(real.toInt());

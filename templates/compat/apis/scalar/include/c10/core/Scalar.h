@@ -5,6 +5,7 @@
 #include <c10/util/Exception.h>
 
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <limits>
 #include <ostream>
@@ -57,11 +58,7 @@ class Scalar : public paddle::experimental::Scalar {
   }
 
   template <typename T>
-  T to() const {
-    // Paddle's code reads the real part of a complex number this way.
-    if constexpr (std::is_same_v<T, double>) return Base::to<double>();
-    return _PD_Checked<T>();
-  }
+  T to() const { return _PD_Checked<T>(); }
 
   bool toBool() const { return _PD_Checked<bool>(); }
   uint8_t toByte() const { return _PD_Checked<uint8_t>(); }
@@ -89,6 +86,12 @@ class Scalar : public paddle::experimental::Scalar {
   Scalar conj() const {
     if (!isComplex()) return *this;
     return phi::dtype::complex<double>(Parts().real, -Parts().imag);
+  }
+
+  Scalar log() const {
+    if (!isComplex()) return std::log(toDouble());
+    const auto result = std::log(std::complex<double>(Parts().real, Parts().imag));
+    return phi::dtype::complex<double>(result.real(), result.imag());
   }
 
   // A bool equals only a bool.
