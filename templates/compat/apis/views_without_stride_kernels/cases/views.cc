@@ -47,3 +47,15 @@ CASE(AViewCanGrow) {
   x.select(1, 1).resize_({100}).fill_(7);
   SHOW(x);
 }
+
+CASE(AnInPlaceViewKeepsItsMemory) {
+  const FlagOff off;
+  const auto x = Seq({2, 3});
+  auto turned = x.slice(0, 0, 2);
+  turned.transpose_(0, 1);
+  turned.select(0, 1).fill_(9);
+  SHOW(turned);
+  turned.t_();
+  turned.select(1, 0).fill_(8);
+  SHOW(x);
+}
