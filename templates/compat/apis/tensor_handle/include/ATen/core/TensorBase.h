@@ -45,7 +45,7 @@ class TensorBase {
   }
 
   c10::TensorOptions options() const {
-    return c10::TensorOptions().dtype(dtype()).device(device()).layout(layout());
+    return c10::TensorOptions().device(device()).dtype(dtype()).layout(layout());
   }
 
   bool is_cpu() const { return defined() && phi::is_cpu_place(tensor_.place()); }
