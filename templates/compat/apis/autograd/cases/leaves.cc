@@ -10,6 +10,7 @@ CASE(FlagIsSharedByHandles) {
   SHOW(x.grad_fn() == nullptr);
   SHOW(x.grad().defined());
   SHOW(x.variable_data().requires_grad());
+  SHOW(x.tensor_data().requires_grad());
   SHOW(x.data().data_ptr() == x.data_ptr());
   SHOW(torch::autograd::any_variable_requires_grad({at::Tensor(), Seq({1}), x}));
   SHOW(handle.set_requires_grad(false).requires_grad());

@@ -53,3 +53,13 @@ CASE(ShrinksButCannotGrow) {
   TRY(x.resize_({3}));
   TRY(x.resize_({4}));
 }
+
+CASE(ForBlobTakesOneArgumentAtATime) {
+  int64_t memory[] = {1, 2, 3, 4, 5};
+  const int64_t strides[] = {1, 2};
+  int calls = 0;
+  SHOW(at::for_blob(memory, {2}).options(at::kLong).deleter([&](void*) { ++calls; }).make_tensor());
+  SHOW(at::for_blob(memory, {2, 2}).strides(at::IntArrayRef(strides, 2)).storage_offset(1).options(at::kLong).target_device(at::Device(at::kCPU)).make_tensor());
+  SHOW(at::for_blob(memory, {1}).options(at::kLong).context(&calls, [](void* count) { *static_cast<int*>(count) += 10; }).make_tensor());
+  SHOW(calls);
+}

@@ -14,6 +14,7 @@ class Tensor {
   inline Tensor grad() const;
   inline void retain_grad() const;
   inline Tensor variable_data() const;
+  inline Tensor tensor_data() const;
   inline Tensor data() const;
   inline void backward(const Tensor& gradient = {}, std::optional<bool> retain_graph = std::nullopt,
                        bool create_graph = false) const;

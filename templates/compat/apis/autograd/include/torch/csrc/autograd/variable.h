@@ -107,6 +107,8 @@ inline void Tensor::retain_grad() const {
 
 inline Tensor Tensor::variable_data() const { return compat::_PD_Detached(*this); }
 
+inline Tensor Tensor::tensor_data() const { return variable_data(); }
+
 inline Tensor Tensor::data() const { return variable_data(); }
 
 inline void Tensor::backward(const Tensor& gradient, std::optional<bool> retain_graph, bool create_graph) const {

@@ -1,0 +1,2 @@
+#include <ATen/ops/_unique.h>
+#include <ATen/ops/_unique2.h>
