@@ -32,6 +32,8 @@ inline paddle::Tensor _PD_whole_power(paddle::Tensor base,
 inline at::Tensor _PD_pow(const compat::_PD_Operand& self,
                           const compat::_PD_Operand& exponent) {
   const auto type = compat::_PD_ResultType(self, exponent);
+  TORCH_CHECK(!c10::isComplexType(type),
+              "pow of a complex number supports only the exponents 2 and 3");
   compat::_PD_Compute compute({"elementwise_pow"}, type, {self, exponent});
   compute.use_float();
   // A float's exponent keeps all its digits, which decide the sign.
@@ -67,13 +69,15 @@ return compat::_PD_Contiguous(detail::_PD_pow(self, exponent));
 
 // == pow.Tensor_Scalar
 const auto type = compat::_PD_ResultType(self, exponent);
+TORCH_CHECK(exponent.to<phi::dtype::complex<double>>().imag == 0,
+            "pow does not support a complex exponent");
 const double power = exponent.to<double>();
 TORCH_CHECK(compat::_PD_Category(type) > 1 || power >= 0,
             "Integers to negative integer powers are not allowed.");
 if (type != at::kFloat) compat::_PD_CheckFits(exponent, type);
-const bool root = std::fabs(power) == 0.5 && type != at::kHalf;
-if (compat::_PD_Category(type) == 3 || type == at::kBool ||
-    !(root || power == 2 || power == 3))
+const bool root =
+    std::fabs(power) == 0.5 && type != at::kHalf && !c10::isComplexType(type);
+if (type == at::kBool || !(root || power == 2 || power == 3))
   return detail::_PD_pow(self, exponent);
 // As in ATen, these are multiplied out. A square root differs from a power at
 // minus infinity.
