@@ -1,3 +1,4 @@
+#include <ATen/core/grad_mode.h>
 #include <c10/core/InferenceMode.h>
 
 #include <thread>
