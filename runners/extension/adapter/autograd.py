@@ -1,6 +1,7 @@
 """This is `torch.autograd.Function`, on top of Paddle's `PyLayer`, with `grad` and `gradcheck`."""
 
 import functools
+import weakref
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,6 +25,7 @@ class Context:
         self._dirty: tuple[Any, ...] = ()
         self._constant: tuple[Any, ...] = ()
         self._materializes = True
+        self._sources: list[Tensor] = []
 
     def save_for_backward(self, *tensors: Any) -> None:
         self._to_save = tensors
@@ -42,6 +44,10 @@ class Context:
         return self._to_save
 
     saved_variables = saved_tensors
+
+
+_FORKS: "weakref.WeakSet[Context]" = weakref.WeakSet()
+"""These calls have several inputs that need a gradient, and their graphs are still alive."""
 
 
 class _Node(paddle.autograd.PyLayer):  # type: ignore[misc]
@@ -72,6 +78,9 @@ class _Node(paddle.autograd.PyLayer):  # type: ignore[misc]
         layer.set_materialize_grads(context._materializes)
         layer.save_for_backward(*(tensor for tensor in context._to_save if tensor is not None))
         layer.absent = [tensor is None for tensor in context._to_save]
+        if len(needing) > 1:
+            context._sources = [each for each in needing if not among(each, context._dirty)]
+            _FORKS.add(context)
         context._to_save = context._dirty = context._constant = ()
         layer.function, layer.context = function, context
         layer.places, layer.count = places, len(outputs)
@@ -142,9 +151,16 @@ def grad(
     allow_unused: bool | None = None,
 ) -> tuple[Any, ...]:
     given = None if grad_outputs is None else list(_several(grad_outputs))
-    ends = list(_several(outputs)), list(_several(inputs))
-    options = {"create_graph": create_graph, "allow_unused": bool(allow_unused)}
-    return tuple(paddle.grad(*ends, given, retain_graph, **options))
+    # Paddle refuses a gradient from `backward` for an input that it was not asked about.
+    sources = (source for context in _FORKS for source in context._sources)
+    asked = {id(each): each for each in (*_several(inputs), *filter(_needs_gradient, sources))}
+    ends = list(_several(outputs)), list(asked.values())
+    found = paddle.grad(*ends, given, retain_graph, create_graph=create_graph, allow_unused=True)
+    by_input = dict(zip(asked, found, strict=True))
+    gradients = tuple(by_input[id(each)] for each in _several(inputs))
+    if not allow_unused and any(each is None for each in gradients):
+        raise RuntimeError("One of the inputs was not used in the graph. Set allow_unused=True.")
+    return gradients
 
 
 def gradcheck(

@@ -1,4 +1,4 @@
-"""These are tensor methods that Paddle lacks, or that mean something else there."""
+"""These are methods that Paddle lacks, or that mean something else there."""
 
 import functools
 import math
@@ -44,7 +44,18 @@ def _by_caller(paddles: Callable[..., Any], torchs: Callable[..., Any]) -> Calla
     return method
 
 
+def _taking_dtype_first(to: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(to)
+    def method(layer: Any, *positional: Any, **keywords: Any) -> Any:
+        if positional and isinstance(positional[0], paddle.dtype):
+            positional = (None, *positional)
+        return to(layer, *positional, **keywords)
+
+    return method
+
+
 def install() -> None:
+    paddle.nn.Layer.to = _taking_dtype_first(paddle.nn.Layer.to)
     for name, member in ADDED.items():
         if not hasattr(Tensor, name):
             setattr(Tensor, name, member)

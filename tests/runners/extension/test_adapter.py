@@ -36,6 +36,18 @@ class Twice(torch.autograd.Function):
         return grad * 2
 
 
+class Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a, b):
+        ctx.save_for_backward(a, b)
+        return a * b
+
+    @staticmethod
+    def backward(ctx, grad):
+        a, b = ctx.saved_tensors
+        return grad * b, grad * a
+
+
 @torch.library.custom_op("ours::triple", mutates_args=())
 def triple(x: torch.Tensor, more: float = 0.0) -> torch.Tensor:
     return x * 3 + more
@@ -51,6 +63,15 @@ triple.register_autograd(lambda ctx, grad: (grad * 4, None))
 print(torch.autograd.gradcheck(triple, [x], raise_exception=False))
 print(x.numel(), x.max(0)[1].item(), x.device == torch.device("cpu"))
 print(torch.sort(x, descending=True)[1].tolist(), torch.equal(x, x))
+other = torch.tensor([3.0, 4.0], dtype=torch.float64, requires_grad=True)
+print(torch.autograd.grad(Product.apply(x, other * 2).sum(), x)[0].tolist(), other.grad)
+try:
+    torch.autograd.grad(x.sum(), other)
+except RuntimeError:
+    print("unused")
+layer = torch.nn.Module()
+layer.weight = torch.nn.Parameter(torch.ones([2]))
+print(layer.to(torch.float64).weight.dtype == torch.float64)
 print(torch.__version__ >= "2.6", torch.version.cuda)
 """
 
