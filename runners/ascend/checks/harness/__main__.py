@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections import Counter
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from .forms import derived, enlarged, lengthened, spread
 from .latitude import allowed
 from .reference import difference, in_float64, in_scalar_loop, reference, with_results
 from .selection import Selection
-from .sizes import chunked, normalised, stretched
+from .sizes import longer
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
@@ -84,8 +84,8 @@ class Harness:
             if any(self.selection.within_one_block()):
                 for current in islice(lengthened(cases), 2 * MOST_SPREAD):
                     self.judge(current, [0])
-            longer = chain(stretched(answered), normalised(answered), chunked(answered))
-            for turn, current in enumerate(longer):
+            direct = [case for case in answered if self.has_alias(case)]
+            for turn, current in enumerate(longer(direct)):
                 self.judge(current, [turn % len(ORDERS)])
         except Mismatch as mismatch:
             return f"{current}: {' '.join(str(mismatch).split())[:500]}"

@@ -1,4 +1,4 @@
-"""This module makes the cases that reach the kernels for very long rows and very long tensors."""
+"""This module makes large cases for some families of ops, whose kernels depend on the size."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,19 +9,26 @@ import torch
 from torch.utils._pytree import tree_map_only
 
 from .case import Case, op_named
+from .forms import SEVERAL_BLOCKS
 
 LINES = ((131, 8), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 1))
 """Each has a length and a count. Sorts change their kernel past 4,096, and `topk` at 5,000.
 A reduction shares one result among blocks once each thread has 256 values."""
 SHORT_LINES = 4
 NORMALISED_ROWS = (64, 1_028)
-PERIOD = 1_009
+PERIOD = 61
+"""A line repeats itself after so few values that zlib can pack it for the port's own tests."""
 PEAKS = (2, -2, 4, -4, 8, -8, 16, -16, 32, -32)
 TWO_CHUNKS = 66_000
 """A foreach op gives each block 65,536 elements."""
 
 
-def stretched(cases: list[Case]) -> Iterator[Case]:
+def longer(cases: list[Case]) -> Iterator[Case]:
+    for family in (_stretched, _normalised, _more_rows, _chunked):
+        yield from family(cases)
+
+
+def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
     """Give an op that works along a dimension of one tensor much longer lines."""
     fitting = [c for c in cases if len(c.tensors) == 1 and c.size > 1 and "dim" in c.named]
     plain, halves = ([c for c in fitting if c.dtype == name] for name in ("float32", "float16"))
@@ -32,7 +39,7 @@ def stretched(cases: list[Case]) -> Iterator[Case]:
             yield _along(case, lines, dim)
 
 
-def normalised(cases: Iterable[Case]) -> Iterator[Case]:
+def _normalised(cases: Iterable[Case]) -> Iterator[Case]:
     """Give a layer norm the rows that models have, which it reads in vectors."""
     fitting = (case for case in cases if case.overload == "native_layer_norm")
     for case in {(case.dtype, len(case.tensors)): case for case in fitting}.values():
@@ -45,7 +52,25 @@ def normalised(cases: Iterable[Case]) -> Iterator[Case]:
             yield replace(case, form="long lines", args=(lines, [length], *others))
 
 
-def chunked(cases: Iterable[Case]) -> Iterator[Case]:
+def _more_rows(cases: Iterable[Case]) -> Iterator[Case]:
+    """Repeat the rows of a gather or a scatter within rows, which makes no two indices clash."""
+    fitting = (
+        case
+        for case in cases
+        if case.dtype == "float32"
+        and "index" in case.named
+        and case.named.get("dim") in (1, -1)
+        and all(tensor.dim() == 2 and tensor.numel() for tensor in case.tensors)
+    )
+    for case in {(case.overload, case.named.get("reduce")): case for case in fitting}.values():
+        times = SEVERAL_BLOCKS // case.named["index"].numel() + 1
+        values = tree_map_only(
+            torch.Tensor, lambda t, times=times: t.repeat(times, 1), (case.args, case.kwargs)
+        )
+        yield Case("more rows", case.overload, *values)
+
+
+def _chunked(cases: Iterable[Case]) -> Iterator[Case]:
     """Make one tensor of each list longer than a block's share, for each foreach overload."""
     fitting = (case for case in cases if "foreach" in case.overload and case.dtype == "float32")
     for case in {case.overload: case for case in fitting}.values():
