@@ -218,10 +218,10 @@ class Compiler:
         outputs = [ran.output]
         # g++ stops at a missing header. An empty one in its place shows what else is missing.
         while self.target.name == "paddle" and len(outputs) <= MOST_ABSENT_HEADERS:
-            name = absent_header(outputs[-1])
-            if not (name and is_framework_header(name)):
+            absent = absent_header(outputs[-1])
+            if not (absent and is_framework_header(absent)):
                 break
-            _leave_empty(name, folder)
+            _leave_empty(absent, folder)
             outputs.append(attempt(header, "-fsyntax-only").output)
         (folder / "errors").write_text("\n".join(outputs), encoding="utf-8")
 
