@@ -23,8 +23,9 @@ def world(_shared_world):
     assert "Traceback" not in _shared_world.bot.log
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def _polling_world(tmp_path_factory):
+    """It uses a fifth of a core even while idle, so it stops after each file."""
     with staged(tmp_path_factory.mktemp("polling"), **POLLING) as world:
         world.bot.start()
         yield world

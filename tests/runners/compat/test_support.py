@@ -33,10 +33,12 @@ def test_every_helper_that_an_op_brings_is_called():
     for name in authored():
         text = first_code(name)[1].text
         helpers = without_prose(helpers_called_by(text))
-        defined = re.findall(r"(?m)^(?:inline [^(]*?|class |struct )\b(_PD_\w+)", helpers)
+        defined = re.findall(r"(?m)^(?:inline [^(]*?|class |struct )\b(_PD_\w+)\b(?!>)", helpers)
         named = re.findall(r"_PD_\w+", text + helpers)
         uncalled += [(name, each) for each in defined if named.count(each) <= defined.count(each)]
-    assert uncalled == []
+    # These call only _PD_ResizeOut. A header for it alone would lengthen every other op's patch.
+    resizing = "linalg_solve_triangular reflection_pad3d replication_pad2d replication_pad3d"
+    assert sorted(uncalled) == [(name, "_PD_StoreOut") for name in resizing.split()]
 
 
 def test_a_helper_has_the_same_text_whichever_op_brings_it(wheel):
