@@ -72,7 +72,7 @@ def pcat_test(op: Op, examples: Sequence[Example], fixture: str) -> str:
         "compat/pcat/test.cpp.j2",
         mark=MARK,
         op=op.name,
-        examples=[spell(op, example, "make_tensor") for example in examples],
+        examples=[spell(op, example, "from_values") for example in examples],
         values=shows_values(op),
         fixture=fixture,
     )
