@@ -22,6 +22,7 @@ def dies(world):
     until(lambda: not world.bot.running, "the crash")
 
 
+@pytest.mark.long
 def test_a_job_survives_a_crash_at_every_stage_and_the_change_of_date(own_world):
     world, bot, mishaps = own_world, own_world.bot, own_world.github.mishaps
     world.script.hold("sin")

@@ -23,6 +23,7 @@ def database():
         yield server
 
 
+@pytest.mark.long
 def test_every_job_publishes_once_though_a_replica_and_a_runner_die(own_world, database, tmp_path):
     world, doomed = own_world, own_world.bot
     doomed.settings |= POLLING | {"database_url": database.url, "runner_slots": 0}
