@@ -205,7 +205,7 @@ class Compiler:
             for name in for_cuda:
                 _leave_empty(name, folder)
             again = attempt(header, *check)
-            if again.status and self.target.name == "torch":
+            if again.status and (self.target.name == "torch" or self.only_check):
                 (folder / "errors").write_text(ran.output, encoding="utf-8")
                 return
             ran = again

@@ -41,7 +41,7 @@ def test_what_names_alone_cannot_show_is_found_by_compiling(tmp_path):
         'PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("pair", pair); }',
     )
     (tmp_path / "f.cpp").write_text("\n".join(lines))
-    (tmp_path / "gpu.cpp").write_text("#include <cuda_runtime.h>\n")
+    (tmp_path / "gpu.cpp").write_text("#include <cuda_runtime.h>\ncudaStream_t stream;\n")
 
     found = swept("--for", ".", "--no-judge", cwd=tmp_path)["compiled"]
 
