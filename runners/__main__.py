@@ -1,11 +1,12 @@
 """Run one job. See `runners.host.process`."""
 
+import gc
 import sys
 
 from runners.host.cache import Cache
 from runners.host.kind import JobContext
 from runners.host.machine import MachineError
-from runners.host.process import Assignment
+from runners.host.process import OBJECTS_PER_COLLECTION, Assignment
 from runners.protocol import Progress
 from runners.protocol.kinds import KINDS, answer_to
 
@@ -20,6 +21,7 @@ def report_line(line: str) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     assignment = Assignment.model_validate_json(sys.stdin.buffer.read())
     job, folders = assignment.job, (assignment.out_dir, assignment.extension)
     context = JobContext(assignment.machine, report_progress, report_line, *folders)

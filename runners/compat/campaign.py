@@ -5,6 +5,7 @@ import graphlib
 import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -317,15 +318,16 @@ class Campaign:
             return self._examine(self._open(work.op for work in works), apis)
         self._beside.update(apis)
         self._say([*works, *right], "judging the code, on fresh seeds too, and running the tests")
-        verdicts, proofs = self._tried([*works, *right], tree, paddle)
-        shared = self._shared_faults(self.tree(self.works.values()))
+        with ThreadPoolExecutor(1) as meanwhile:
+            shared = meanwhile.submit(self._shared_faults, self.tree(self.works.values()))
+            verdicts, proofs = self._tried([*works, *right], tree, paddle)
         held: set[Work] = set()
         if apis and (faults := faults_of([*works, *right], verdicts, proofs)):
             self.progress("Checking whether an API is what makes an op fail")
             needed = [work.subject for work in self.ordered(each.subject for each in apis)]
             held = settle_conflicts(faults, apis, needed, self._faults_with)
         for work in (work for work in works if work not in held):
-            self._settle(work, verdicts[work.op], proofs[work.op], shared)
+            self._settle(work, verdicts[work.op], proofs[work.op], shared.result())
         # What was judged beside code that is about to change must be judged again.
         for each in self.ordered([*(w.op for w in works), *(w.subject for w in apis)]):
             if each.code and any(not self.work(need).status for need in each.needs):

@@ -28,7 +28,7 @@ from runners.compat.start import prepare, trees_for
 from runners.compat.toolchain import BuildError, Toolchain, WheelTooOld
 from runners.compat.tree import Tree
 from runners.compat.work import AnyWork, Subject, Work, evidence
-from runners.compat.workers import Workers
+from runners.compat.workers import Workers, warm_up
 from runners.compat.workspace import Workspace
 from runners.host.hardware import cuda_device
 from runners.host.machine import Machine
@@ -65,6 +65,7 @@ def _run(
 ) -> CompatResult:
     if job.brings_code:
         require_sandbox("Code that opferry did not generate")
+    warm_up()
     progress("Looking up " + ", ".join(job.ops[:5]) + (", ..." if job.ops[5:] else ""))
     toolchain, gpu = Toolchain.find(machine), cuda_device(machine)
     named = {name: _subject(name, toolchain) for name in job.ops}

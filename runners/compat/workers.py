@@ -1,7 +1,8 @@
 """Batches of ops, side by side on the machine's cores."""
 
+import gc
 import math
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from runners.aten.ops import Op
 from runners.compat.toolchain import Toolchain
 from runners.compat.workspace import Workspace
 from runners.host.machine import MachineError
+from runners.host.process import OBJECTS_PER_COLLECTION
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,12 +29,20 @@ class Broke(str):
     """What an op gets in place of a result when opferry itself failed on it."""
 
 
+def warm_up() -> None:
+    """Import the workers' code once for all of them, while the job reads ATen's ops."""
+    multiprocessing.forkserver.set_forkserver_preload(["runners.compat.campaign"])
+    multiprocessing.forkserver.ensure_running()
+
+
 class Workers:
     def __init__(self, toolchain: Toolchain) -> None:
         self._toolchain = toolchain
         self._cores = len(os.sched_getaffinity(0))
         context = multiprocessing.get_context(START_METHOD)
-        self._pool = ProcessPoolExecutor(self._cores, context)
+        self._pool = ProcessPoolExecutor(
+            self._cores, context, gc.set_threshold, (OBJECTS_PER_COLLECTION,)
+        )
 
     def start(
         self, task: Task[Item, Result], items: Mapping[Op, Item], share: int = 1

@@ -38,3 +38,5 @@ class ApiCheck(BaseModel):
 
 COMMAND = (sys.executable, "-P", "-m", "runners")
 """Runs one `Assignment`, printing a `Progress` in JSON on each line of standard output."""
+OBJECTS_PER_COLLECTION = 100_000
+"""A job keeps millions of objects. At Python's own 700, collecting takes a tenth of its time."""

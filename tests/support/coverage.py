@@ -10,8 +10,8 @@ from pathlib import Path
 from bot.kinds.sweep.passing import LIST
 from bot.model.settings import load_settings
 from runners.aten.ops import all_ops
-from runners.compat.apis.choices import line_for, line_of, write_choices
 from runners.compat.apis.definition import named_op
+from runners.compat.author.choices import line_for, line_of, write_choices
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.search import remembered
 from runners.compat.toolchain import Toolchain
@@ -90,7 +90,8 @@ def choices(names):
     for name in names:
         proposal = propose(named_op(name), toolchain.wheel_include)
         winner = remembered(toolchain, proposal) if isinstance(proposal, Proposal) else None
-        yield (winner and line_for(proposal, winner)) or line_of(name.removeprefix("at::"))
+        line = winner and line_for(proposal, winner, toolchain.environment.paddle)
+        yield line or line_of(name.removeprefix("at::"))
 
 
 if __name__ == "__main__":

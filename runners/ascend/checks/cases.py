@@ -12,10 +12,10 @@ from torch.testing._internal import common_methods_invocations as tables
 from torch.utils._pytree import tree_leaves
 from torchgen.model import NativeFunctionsGroup
 
-from runners.ascend.checks.harness import copied_to
+from runners.ascend.checks.harness.case import copied_to
 from runners.ascend.checks.samples import CODE, callers, dtypes_of, overload_of, play, portable
 from runners.ascend.source.operators import Operator
-from runners.aten.opinfo import names_of
+from runners.aten.opinfo import names_of, seeded
 from runners.host.cache import Cache, digest
 
 _MOST_INDIRECT = 3
@@ -102,4 +102,5 @@ def _samples(info: Any, dtype: Any, backward: bool) -> Iterator[Any]:
     """Yield the reference inputs. Some cannot be made for a dtype that only CUDA has."""
     lists = {"num_input_tensors": [_LISTED]} if info.name.startswith("_foreach_") else {}
     with suppress(NotImplementedError):
-        yield from info.reference_inputs("cpu", dtype, backward, **lists)
+        draw = info.reference_inputs_func or info.sample_inputs_func
+        yield from seeded(draw(info, "cpu", dtype, backward, **lists))

@@ -67,7 +67,7 @@ def run_cases(
     patterns = folder / layout.package / "checks.json"
     patterns.write_text(json.dumps({c.place: c.pattern for c in checks}), encoding="utf-8")
     arguments: list[str | Path] = [
-        HARNESS.name,
+        "comparison",
         cases,
         layout.package,
         folder / layout.package / PROBES,
@@ -82,7 +82,7 @@ def run_cases(
 def run_tests(toolchain: Toolchain, folder: Path, layout: Layout) -> PackageTests:
     """Run the port's own tests, and then run them again on each mutant."""
     probes = folder / layout.package / PROBES
-    arguments: list[str | Path] = [f"{HARNESS.name}.mutants", folder / "test", layout.csrc, probes]
+    arguments: list[str | Path] = ["mutants", folder / "test", layout.csrc, probes]
     return PackageTests.model_validate(run_harness(toolchain, folder, arguments, {}))
 
 
@@ -98,7 +98,7 @@ def run_harness(
     path = {"PYTHONPATH": os.pathsep.join(map(str, folders)), "OMP_NUM_THREADS": "1"}
     seen = (HARNESS, folder, *python_folders(), *readable)
     with tempfile.TemporaryDirectory(prefix="opferry-emulator-") as scratch:
-        command = [sys.executable, "-P", "-m", *arguments]
+        command = [sys.executable, "-P", "-m", HARNESS.name, *arguments]
         result = toolchain.run(command, Path(scratch), path | variables, seen)
         if answer := _left_in(Path(scratch, "answer.json")):
             return dict(json.loads(answer))

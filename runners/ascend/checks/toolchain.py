@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
+from runners.ascend.checks.rewrite import for_emulator
 from runners.ascend.checks.sdk import installed_headers
 from runners.ascend.source.tree import wheel_include
 from runners.host.cache import Cache, digest, stamp
@@ -33,6 +34,10 @@ SHARED_KERNELS = {
 }
 """These counterparts count as a port's own kernels if its code has that pattern."""
 TIME_LIMIT = 900
+EMIT_PCH = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
+_SIMT_FIRST = re.compile(r'(?://.*\n|\s)*#include "ascend/simt.h"')
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+"""This saves clang most of its page faults."""
 _EMULATOR = ROOT / "ascend/emulator"
 _LIBRARY = {
     "threads.cc": "-O2",
@@ -99,10 +104,17 @@ class Toolchain:
                 done.result()
 
     def compile(self, role: Role, folder: Path, *arguments: str | Path) -> Completed:
+        """The last argument is the unit."""
+        if not _starts_with_our_counterparts(role, folder, folder / arguments[-1]):
+            return self.run([*self._after_torch(role), *self._ours(role), *arguments], folder)
+        header = self._counterparts(role)
+        start = ("-include-pch", header, f"-ffile-prefix-map={header.parent}/=", "-I.")
+        return self.run([*self._command(role), *start, *self._ours(role), *arguments], folder)
+
+    def _ours(self, role: Role) -> list[str | Path]:
         headers = self._header_copy()
         ours: list[str | Path] = ["-include", headers / "runtime.h", f"-I{headers / 'sdk'}"]
-        ours += [] if role == "host" else [f"-I{headers / 'npu'}"]
-        return self.run([*self._after_torch(role), *ours, *arguments], folder)
+        return ours if role == "host" else [*ours, f"-I{headers / 'npu'}"]
 
     def compile_against_sdk(self, folder: Path, unit: str) -> Completed:
         headers = self._header_copy()
@@ -141,7 +153,7 @@ class Toolchain:
         readable: Sequence[Path] = (),
     ) -> Completed:
         seen = (*readable, self.cache.root / "ascend", *build_folders(self.compiler))
-        line = contained(command, folder, seen, variables=variables)
+        line = contained(command, folder, seen, variables={**_HUGE_PAGES, **(variables or {})})
         return run(line, folder)
 
     def command(self, role: Role) -> list[str | Path]:
@@ -238,14 +250,47 @@ class Toolchain:
         return self.cache.folder("ascend", _emulator_digest(), copy)
 
     def _precompiled(self, role: Role) -> Path:
-        """Precompile torch's headers. The port's own copies of ours are compiled as they stand."""
+        """Precompile torch's headers."""
 
         def build(folder: Path) -> None:
             (folder / "all.h").write_text(_torch_headers(), encoding="utf-8")
-            emit = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
-            _require_success(self.run([*self._command(role), *emit, folder / "all.h"], folder))
+            _require_success(self.run([*self._command(role), *EMIT_PCH, folder / "all.h"], folder))
 
         return self.cache.folder("ascend", self._key(role), build) / "simt.pch"
+
+    def _counterparts(self, role: Role) -> Path:
+        """Precompile `simt.h` on top of torch's headers."""
+        texts, base = _counterpart_texts(role), self._precompiled(role)
+
+        def build(folder: Path) -> None:
+            (folder / "ascend").mkdir()
+            for name, text in texts.items():
+                (folder / name).write_text(text, encoding="utf-8")
+            start = ("-include-pch", base, f"-ffile-prefix-map={folder}/=", *self._ours(role))
+            command = [*self._command(role), *start, *EMIT_PCH, folder / "ascend/simt.h"]
+            _require_success(self.run(command, folder))
+
+        key = digest(stamp([base]), _emulator_digest(), *texts.values())
+        return self.cache.folder("ascend", key, build) / "simt.pch"
+
+
+@cache
+def _counterpart_texts(role: Role) -> dict[str, str]:
+    texts = {f"ascend/{p.name}": p.read_text(encoding="utf-8") for p in sorted(SUPPORT.glob("*.h"))}
+    return {name: for_emulator(t) for name, t in texts.items()} if role == "emulator" else texts
+
+
+def _starts_with_our_counterparts(role: Role, csrc: Path, unit: Path) -> bool:
+    """Tell whether their precompiled form is what this unit would read first, and only once."""
+    ours = _counterpart_texts(role)
+    texts = {
+        str(path.relative_to(csrc)): path.read_text(encoding="utf-8", errors="replace")
+        for path in (unit, *csrc.rglob("*.h"))
+    }
+    own = [text for name, text in texts.items() if name not in ours]
+    unchanged = ours.items() <= texts.items()
+    again = any(Path(name).name in text for text in own for name in ours if "_compat" in name)
+    return unchanged and not again and bool(_SIMT_FIRST.match(own[0]))
 
 
 @cache

@@ -146,7 +146,7 @@ def _answer(
     shutil.copytree(HARNESS, home / HARNESS.name)
     (home / "order.json").write_text(json.dumps(order), encoding="utf-8")
     out.mkdir()
-    command = ["-m", f"{HARNESS.name}.answers", "order.json", str(OUT)]
+    command = ["-m", HARNESS.name, "answers", "order.json", str(OUT)]
     ran = python.run(command, out, SECONDS, views={_HOME: home, **views}, start=_HOME)
     try:
         summary = _Summary.model_validate_json((out / "summary.json").read_bytes())

@@ -29,7 +29,7 @@ class ExtensionStages(Stages):
 
     def _compare(self, folder: Path, cases: Path) -> tuple[Emulation, dict[str, str]]:
         layout = self.layout
-        arguments: list[str | Path] = [f"{HARNESS.name}.extension", cases, layout.package, self.op]
+        arguments: list[str | Path] = ["extension", cases, layout.package, self.op]
         arguments.append(folder / layout.package / PROBES)
         answer = run_harness(self.toolchain, folder, arguments, {}, cases)
         self.example = [*map(str, answer.get("example", ()))]

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from runners.ascend.checks.toolchain import Completed, Role, Toolchain
+from runners.ascend.checks.toolchain import EMIT_PCH, Completed, Role, Toolchain
 from runners.ascend.source.tree import wheel_include
 from runners.host.cache import Cache, digest, stamp
 from runners.host.machine import MachineError
@@ -81,9 +81,8 @@ class ExtensionToolchain(Toolchain):
 
         def build(folder: Path) -> None:
             (folder / "all.h").write_text(lines, encoding="utf-8")
-            emit = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
-            command = [*self._command(role), *_API, "-include-pch", base, *emit, folder / "all.h"]
-            if not (result := self.run(command, folder)).ok:
+            command = [*self._command(role), *_API, "-include-pch", base, *EMIT_PCH]
+            if not (result := self.run([*command, folder / "all.h"], folder)).ok:
                 raise MachineError(f"clang cannot read torch's headers:\n{result.output[-2000:]}")
 
         return self.cache.folder("ascend", digest(stamp([base]), lines), build) / "simt.pch"

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from runners.aten.ops import Op
-from runners.compat.apis.choices import CHOICES, chosen, chosen_ops
 from runners.compat.apis.code import with_api
 from runners.compat.apis.definition import Api, named_op, shipped
 from runners.compat.apis.histories import with_histories
+from runners.compat.author.choices import CHOICES, chosen, chosen_ops
 from runners.compat.author.proposals import Proposal, propose
 from runners.compat.author.recipes import SHIPPED
 from runners.compat.emit.headers import with_ops

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from runners.aten.ops import Form, Op
 from runners.compat.author.adaptations import NOTES
+from runners.compat.author.choices import fingerprint, shipped
 from runners.compat.author.code import Code
 from runners.compat.author.guards import guarded
 from runners.compat.author.proposals import Proposal
 from runners.compat.author.stores import store_bodies
 from runners.compat.emit.includes import include_order
-from runners.compat.emit.support import helpers_called_by
 from runners.compat.toolchain import BuildError, Framework, Toolchain
 from runners.compat.verify.compare import Mismatch
 from runners.compat.verify.driver import build_plugin
-from runners.compat.verify.edge_cases import edge_trials, edges_source
+from runners.compat.verify.edge_cases import edge_trials
 from runners.compat.verify.judge import Subject
 from runners.compat.verify.trial import Trial
 from runners.compat.verify.verifier import MOST_FAILURES, smallest
@@ -44,7 +44,7 @@ class NoCandidate(Exception):
 def remembered(toolchain: Toolchain, proposal: Proposal) -> Code | None:
     """The last winner among the same candidates. It is a proposal like any other."""
     code: Code | None = toolchain.cache.recall("winners", _key(toolchain, proposal))
-    return code
+    return code or shipped(proposal, toolchain.environment.paddle)
 
 
 def every_way(proposal: Proposal) -> Code:
@@ -220,9 +220,8 @@ class _Chooser:
 
 def _key(toolchain: Toolchain, proposal: Proposal) -> str:
     frameworks = toolchain.torch.identity, toolchain.paddle.identity
-    # The refusals that a winner has follow from its helpers and from the edge cases.
-    sources = _own_source(), edges_source(), helpers_called_by(proposal.candidates[0].text)
-    return f"{proposal.op.name}-{digest(*frameworks, *sources, repr(proposal.candidates))}"
+    searched = fingerprint(proposal, toolchain.environment.paddle)
+    return f"{proposal.op.name}-{digest(*frameworks, _own_source(), searched)}"
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from runners.compat.gates import coverage
 from runners.compat.gates.coverage import Lines, Profile, instrumenting
 from runners.compat.toolchain import BuildError, Framework
 from runners.compat.tree import Tree
@@ -56,9 +57,25 @@ class _Run:
 def run_gtests(
     workspace: Workspace, base: Tree, tree: Tree, sources: Sequence[Source], alone: bool = False
 ) -> dict[str, Result]:
-    """Build and run any gtests on a tree, and measure the files that differ from the base's."""
-    paddle, measured = workspace.overlaid(tree), tree.changed_since(base)
-    return Harness(workspace, paddle, Tree({}), measured, alone=alone).run(sources)
+    """Build and run any gtests on a tree, and measure the files that differ from the base's.
+
+    A pass is remembered by all that the tests read.
+    """
+    paddle, measured = workspace.toolchain.paddle, tree.changed_since(base)
+    built = paddle.identity, str(paddle.runtime), tree.digest, repr((measured, sources, alone))
+    key = digest(*built, _own_source())
+    results: dict[str, Result] | None = paddle.cache.recall("gtest-results", key)
+    if results is None:
+        harness = Harness(workspace, workspace.overlaid(tree), Tree({}), measured, alone=alone)
+        results = harness.run(sources)
+        if not any(result.faults for result in results.values()):
+            paddle.cache.remember("gtest-results", key, results)
+    return results
+
+
+def _own_source() -> str:
+    code = Path(__file__), Path(coverage.__file__), ROOT / "compat/tests.cc.j2"
+    return digest(*map(Path.read_bytes, (*code, *sorted(OWN_HARNESS.glob("src/*.*")))))
 
 
 class Harness:

@@ -1,6 +1,7 @@
 """The two tests of each op in a batch: written, run, and checked for style with its header."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -64,12 +65,14 @@ def prove(
         Source(d.path, d.suite, restyle.text(d.path, text))
         for d, text in zip(drafts, texts, strict=True)
     ]
-    ran = Harness(workspace, paddle, base.pcat, tree.changed_since(base.paddle)).run(sources)
-
     gtests, pcat_tests = sources[::2], sources[1::2]
     headers = [OpPaths(op.name).header for op in ops]
-    in_paddle = _style(base.paddle, tree, gtests, headers, licence=True)
-    in_pcat = _style(base.pcat, base.pcat, pcat_tests, [], licence=False)
+    with ThreadPoolExecutor(1) as meanwhile:
+        harness = Harness(workspace, paddle, base.pcat, tree.changed_since(base.paddle))
+        running = meanwhile.submit(harness.run, sources)
+        in_paddle = _style(base.paddle, tree, gtests, headers, licence=True)
+        in_pcat = _style(base.pcat, base.pcat, pcat_tests, [], licence=False)
+    ran = running.result()
     return {
         op: Proof(
             gtest,

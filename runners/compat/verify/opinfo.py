@@ -1,6 +1,6 @@
 """PyTorch's own sample, reference and error inputs for an op.
 
-This is the one module that imports torch, which takes seconds; only a cold cache needs it.
+It imports torch, which takes seconds; only a cold cache needs it.
 """
 
 import ctypes
@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
-from runners.aten.opinfo import names_of
+from runners.aten.opinfo import names_of, seeded
 from runners.aten.ops import Input, Op, Overload
 from runners.compat.verify.drafts import REDUCTIONS, Draft, as_value, base_type
 from runners.compat.verify.values import (
@@ -47,11 +47,10 @@ def opinfo_drafts(op: Op) -> Iterator[tuple[Overload, Draft]]:
 def _samples(info: Any) -> Iterator[Any]:
     for dtype in _DTYPES:
         if dtype in info.supported_dtypes("cpu"):
-            yield from info.sample_inputs("cpu", dtype)
-            if info.reference_inputs_func:
-                yield from info.reference_inputs("cpu", dtype)
+            for draw in filter(None, (info.sample_inputs_func, info.reference_inputs_func)):
+                yield from seeded(draw(info, "cpu", dtype, False))
     if info.error_inputs_func:
-        yield from (error.sample_input for error in info.error_inputs("cpu"))
+        yield from (error.sample_input for error in seeded(info.error_inputs_func(info, "cpu")))
 
 
 def _bind(op: Op, sample: Any) -> tuple[Overload, Draft] | None:

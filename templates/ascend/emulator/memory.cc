@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -80,47 +81,53 @@ struct Uses {
 };
 
 // The uses of each word since the last barrier. A barrier empties it by a new `interval`.
-struct Word {
+struct Slot {
   uintptr_t index;
-  uint64_t interval;
-  Uses bytes[4];
+  uint32_t interval, word;
 };
-std::vector<Word> words(1024);
-size_t words_used;
-uint64_t interval = 1;
+std::vector<Slot> slots(1024);
+std::vector<std::array<Uses, 4>> words;
+uint32_t interval = 1;
 
-Word& slot_for(uintptr_t index) {
-  for (size_t at = index * 0x9e3779b97f4a7c15 >> 32;; ++at) {
-    Word& word = words[at & (words.size() - 1)];
-    if (word.interval != interval || word.index == index) return word;
+// Eight neighbouring words get neighbouring slots, since the next thread mostly wants them.
+Slot& slot_for(uintptr_t index) {
+  for (size_t at = (index / 8 * 0x9e3779b97f4a7c15 >> 32) + index % 8;; at += 9) {
+    Slot& slot = slots[at & (slots.size() - 1)];
+    if (slot.interval != interval || slot.index == index) return slot;
   }
 }
 
-Word& word_at(uintptr_t index) {
-  if (2 * words_used > words.size()) {
-    std::vector<Word> old(4 * words.size());
-    old.swap(words);
-    for (const Word& word : old) {
-      if (word.interval == interval) slot_for(word.index) = word;
-    }
+[[gnu::noinline]] void grow_slots() {
+  std::vector<Slot> old(4 * slots.size());
+  old.swap(slots);
+  for (const Slot& slot : old) {
+    if (slot.interval == interval) slot_for(slot.index) = slot;
   }
-  Word& word = slot_for(index);
-  if (word.interval != interval) word = {index, interval, {}}, ++words_used;
-  return word;
 }
 
-void require_order(Mark earlier, const char* does, const char* did, const char* place) {
-  if (!unordered(earlier)) return;
+std::array<Uses, 4>& word_at(uintptr_t index) {
+  if (3 * words.size() > slots.size()) grow_slots();
+  Slot& slot = slot_for(index);
+  if (slot.interval == interval) return words[slot.word];
+  slot = {index, interval, uint32_t(words.size())};
+  return words.emplace_back();
+}
+
+[[gnu::noinline]] void race(Mark earlier, const char* does, const char* did, const char* place) {
   abandon("a data race at " + std::string(place) + ": thread " + std::to_string(actor.thread) + " " +
           does + " what thread " + std::to_string(thread_of(earlier)) + " " + did +
           ", with no barrier between them");
 }
 
+void require_order(Mark earlier, const char* does, const char* did, const char* place) {
+  if (unordered(earlier)) race(earlier, does, did, place);
+}
+
 template <typename Visit>
 void each_byte(const char* address, size_t bytes, Visit visit) {
   for (uintptr_t at = uintptr_t(address), end = at + bytes; at < end;) {
-    Word& word = word_at(at / 4);
-    do visit(word.bytes[at % 4]);
+    auto& word = word_at(at / 4);
+    do visit(word[at % 4]);
     while (++at < end && at % 4);
   }
 }
@@ -129,7 +136,8 @@ void each_byte(const char* address, size_t bytes, Visit visit) {
 struct {
   const char* address = nullptr;
   const char* place;
-  std::string before;
+  size_t bytes;
+  std::vector<char> before;
 } pending;
 
 }  // namespace
@@ -138,8 +146,8 @@ void finish_write() {
   const char* address = pending.address;
   if (!address) return;
   pending.address = nullptr;
-  const bool changed = std::memcmp(address, pending.before.data(), pending.before.size());
-  each_byte(address, pending.before.size(), [&](Uses& uses) {
+  const bool changed = std::memcmp(address, pending.before.data(), pending.bytes);
+  each_byte(address, pending.bytes, [&](Uses& uses) {
     if (changed) {
       require_order(uses.writer, "writes", "wrote", pending.place);
       require_order(uses.atomic, "writes", "changed atomically", pending.place);
@@ -151,7 +159,7 @@ void finish_write() {
   });
 }
 
-void pass_barrier() { ++interval, words_used = 0; }
+void pass_barrier() { ++interval, words.clear(); }
 
 // Each block finds its shared memory spoiled, so nothing is left from an earlier one.
 void begin_block(size_t dynamic_bytes) {
@@ -198,8 +206,9 @@ extern "C" const char* emu_access(const char* address, size_t bytes, int access,
   }
   if (memory == Memory::constant || mutating()) return address;
   if (access == kWrite) {
-    pending.address = address, pending.place = place;
-    pending.before.assign(address, bytes);
+    pending.address = address, pending.place = place, pending.bytes = bytes;
+    if (pending.before.size() < bytes) pending.before.resize(bytes);
+    std::memcpy(pending.before.data(), address, bytes);
     return address;
   }
   each_byte(address, bytes, [&](Uses& uses) {

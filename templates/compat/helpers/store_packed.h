@@ -17,8 +17,8 @@ inline at::Tensor& _PD_StorePacked(at::Tensor* out,
                                    const at::Tensor& result,
                                    const at::Tensor& input) {
   if (result.numel() == 0) {
-    _PD_ResizeOut(out, result);
-    return *out;
+    const auto empty = _PD_Cast(result._PD_GetInner(), out->scalar_type());
+    return _PD_StoreOut(out, empty);
   }
   _PD_CheckOutType(*out, result.scalar_type());
   const auto channels_last = result.dim() == 4

@@ -31,4 +31,4 @@ const auto packed = [](const at::Tensor& x) {
 };
 if (!packed(out) && !packed(compat::_PD_SquareMatrices::transposed(out)))
   compat::_PD_CheckSameType(self, B);
-return result.numel() == 0 ? out : compat::_PD_Store(&out, result);
+return compat::_PD_StoreOut(&out, result);

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from runners.ascend.checks import refusals
-from runners.ascend.checks.harness.__main__ import Harness, Mismatch
 from runners.ascend.checks.harness.case import Case
+from runners.ascend.checks.harness.comparison import Harness, Mismatch
 from runners.ascend.checks.harness.emulator import Launches
 from runners.cpp.code import Code
 

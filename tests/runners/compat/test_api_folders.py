@@ -1,12 +1,15 @@
 """An API's folder: reading it, and laying its code in a compat layer."""
 
+from dataclasses import replace
+
 import pytest
 
 from runners.aten.ops import all_ops
-from runners.compat.apis.choices import chosen, line_for, line_of
 from runners.compat.apis.code import with_api
 from runners.compat.apis.definition import named_op, shipped
 from runners.compat.apis.quick import header_tree, in_order
+from runners.compat.author import choices
+from runners.compat.author.choices import chosen, line_for, line_of
 from runners.compat.author.proposals import propose
 from runners.compat.tree import Tree
 from runners.protocol import api_name
@@ -128,7 +131,19 @@ def test_text_can_be_swapped_and_a_whole_file_replaced():
 def test_an_ops_code_is_rebuilt_from_its_line_of_the_choices(toolchain, name):
     proposal = propose(named_op(f"at::{name}"), toolchain.wheel_include)
 
-    assert line_for(proposal, chosen(proposal)) == line_of(name)
+    rebuilt = line_for(proposal, chosen(proposal), toolchain.environment.paddle)
+    assert rebuilt.split()[2:] == line_of(name).split()[2:]
+
+
+def test_a_shipped_winner_is_offered_only_for_what_was_searched(toolchain, monkeypatch):
+    proposal = propose(named_op("at::abs"), toolchain.wheel_include)
+    winner, fewer = chosen(proposal), replace(proposal, candidates=proposal.candidates[:-1])
+    lines = {"abs": line_for(proposal, winner, "3.3.1").split()[1:]}
+    monkeypatch.setattr(choices, "_lines", lambda: lines)
+
+    assert choices.shipped(proposal, "3.3.1") == winner
+    assert choices.shipped(proposal, "3.4.0") is None
+    assert choices.shipped(fewer, "3.3.1") is None
 
 
 def test_the_quick_tree_needs_no_cache_and_has_only_what_is_asked_for(machine, wheel, tmp_path):

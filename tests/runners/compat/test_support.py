@@ -36,9 +36,7 @@ def test_every_helper_that_an_op_brings_is_called():
         defined = re.findall(r"(?m)^(?:inline [^(]*?|class |struct )\b(_PD_\w+)\b(?!>)", helpers)
         named = re.findall(r"_PD_\w+", text + helpers)
         uncalled += [(name, each) for each in defined if named.count(each) <= defined.count(each)]
-    # These call only _PD_ResizeOut. A header for it alone would lengthen every other op's patch.
-    resizing = "linalg_solve_triangular reflection_pad3d replication_pad2d replication_pad3d"
-    assert sorted(uncalled) == [(name, "_PD_StoreOut") for name in resizing.split()]
+    assert uncalled == []
 
 
 def test_a_helper_has_the_same_text_whichever_op_brings_it(wheel):

@@ -2,7 +2,3 @@
 
 It runs in a sandbox that sees only this folder, so it imports nothing else of opferry.
 """
-
-from .case import copied_to
-
-__all__ = ["copied_to"]

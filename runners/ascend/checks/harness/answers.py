@@ -1,4 +1,4 @@
-"""`python -m harness.answers ORDER OUT` writes the cases of each op, with the reference's answers.
+"""`python -m harness answers ORDER OUT` writes the cases of each op, with the reference's answers.
 
 The reference is a user's file, or the project's CPU build on the calls that its tests made.
 """
@@ -10,7 +10,6 @@ import random
 import runpy
 import sys
 import traceback
-import warnings
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -172,7 +171,6 @@ def _replayed(op: str, arguments: Callable[..., Any], function: Any) -> dict[str
 
 
 def main() -> None:
-    warnings.simplefilter("ignore")
     # `torch.empty` then holds the same bytes in each run.
     torch.use_deterministic_algorithms(True, warn_only=True)
     order, out = json.loads(Path(sys.argv[1]).read_bytes()), Path(sys.argv[2])
@@ -190,7 +188,3 @@ def main() -> None:
         (out / f"{number}.json").write_text(json.dumps(own), encoding="utf-8")
     summary = {"ops": list(cases), "left_out": left_out, "error": error}
     (out / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

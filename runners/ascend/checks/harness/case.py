@@ -1,11 +1,12 @@
 """This module describes one call of an op, and copies its tensors to a device."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import torch
-from torch.utils._pytree import tree_leaves, tree_map_only
+
+from .nested import leaves, mapped
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Case:
     def tensors(self) -> list[Any]:
         return tensors_in((self.args, self.kwargs))
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(tensor.numel() for tensor in self.tensors)
 
@@ -37,7 +38,7 @@ class Case:
         return defaults | dict(zip(defaults, self.args, strict=False)) | self.kwargs
 
     def __str__(self) -> str:
-        args, kwargs = tree_map_only(torch.Tensor, _described, (self.args, self.kwargs))
+        args, kwargs = mapped(_described, (self.args, self.kwargs))
         given = [*map(str, args), *(f"{name}={value}" for name, value in kwargs.items())]
         return f"{self.overload}({', '.join(given)})".replace("'", "")[:300] + f" [{self.form}]"
 
@@ -48,6 +49,8 @@ def copied_to(values: Any, device: str, *, scalars_stay: bool = False) -> tuple[
     made: dict[int, Any] = {}
 
     def moved(tensor: Any) -> Any:
+        if isinstance(tensor, torch.device):
+            return torch.device(device)
         key = tensor.untyped_storage()._cdata, tensor.dtype
         if key not in storages:
             flat = torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
@@ -59,17 +62,17 @@ def copied_to(values: Any, device: str, *, scalars_stay: bool = False) -> tuple[
             made[id(tensor)] = storages[key].as_strided(*layout)
         return made[id(tensor)]
 
-    values = tree_map_only(torch.Tensor, moved, values)
-    return tree_map_only(torch.device, lambda _: torch.device(device), values), [*storages.values()]
+    return mapped(moved, values, (torch.Tensor, torch.device)), [*storages.values()]
 
 
+@cache
 def op_named(namespace: str, overload: str) -> Any:
     name, _, variant = overload.partition(".")
     return getattr(getattr(getattr(torch.ops, namespace), name), variant or "default")
 
 
 def tensors_in(values: Any) -> list[Any]:
-    return [leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor)]
+    return [leaf for leaf in leaves(values) if isinstance(leaf, torch.Tensor)]
 
 
 def bits_of(tensor: Any) -> Any:

@@ -1,4 +1,4 @@
-"""`python -m harness.extension CASES PACKAGE OP PROBES` runs the cases of a ported extension.
+"""`python -m harness extension CASES PACKAGE OP PROBES` runs the cases of a ported extension.
 
 It also chooses those that become the port's own tests.
 """
@@ -6,7 +6,6 @@ It also chooses those that become the port's own tests.
 import importlib
 import json
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Hashable
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 
 import torch
 
-from .__main__ import MOST_BLOCKS, ORDERS, UNDISPATCHED
+from .comparison import MOST_BLOCKS, ORDERS, UNDISPATCHED
 from .emulator import Emulator, Launches, hand_in
 from .stored import Call, compare, unpacked
 
@@ -152,7 +151,6 @@ def example(cases: list[Any], name: str) -> list[str]:
 
 
 def main() -> None:
-    warnings.simplefilter("ignore")
     _, file, package, op, probes = sys.argv
     emulator = Emulator(probes)
     harness = Harness(getattr(importlib.import_module(package), op), emulator)
@@ -174,7 +172,3 @@ def main() -> None:
         else [],
     }
     hand_in(answer)
-
-
-if __name__ == "__main__":
-    main()

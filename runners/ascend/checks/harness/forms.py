@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import torch
-from torch.utils._pytree import tree_map_only
 
 from .case import Case, bits_of, op_named, places_of, strided, tensors_in
+from .nested import mapped
 
 LONG_LIST = 131
 LARGE = 9_000
@@ -21,7 +21,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     """Yield the same call in other layouts, and through its `out` and in-place forms."""
 
     def each(form: str, change: Callable[[Any], Any]) -> Case:
-        args, kwargs = tree_map_only(torch.Tensor, change, (case.args, case.kwargs))
+        args, kwargs = mapped(change, (case.args, case.kwargs))
         return Case(form, case.overload, args, kwargs)
 
     tensors = case.tensors
@@ -78,8 +78,8 @@ def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:
     largest = next(tensor for tensor in tensors if tensor.numel() == most)
     large = _repeated(case, largest, min(LARGE, (most_times - 1) * most), exact=True)
     yield Case("large", case.overload, *large)
-    yield Case("large, non-contiguous", case.overload, *tree_map_only(torch.Tensor, strided, large))
-    unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), large)
+    yield Case("large, non-contiguous", case.overload, *mapped(strided, large))
+    unaligned = mapped(lambda tensor: _shifted(tensor, 1), large)
     yield Case("large, unaligned", case.overload, *unaligned)
 
 
@@ -103,7 +103,7 @@ def spread(cases: Iterable[Case]) -> Iterator[Case]:
         for leader in {len(tensor): tensor for tensor in by_size}.values():
             large = _repeated(case, leader, SEVERAL_BLOCKS, exact=not pointwise)
             yield Case(form, case.overload, *large)
-            gapped = tree_map_only(torch.Tensor, strided, large)
+            gapped = mapped(strided, large)
             yield Case(f"{form}, non-contiguous", case.overload, *gapped)
 
 
@@ -118,13 +118,12 @@ def lengthened(cases: Iterable[Case]) -> Iterator[Case]:
             # Every row gets its own order of the case's values, as sixteenths.
             dice, shape = torch.Generator().manual_seed(length), (*tensors[0].shape[:-1], length)
             picks = torch.randint(tensors[0].numel(), shape, generator=dice)
-            values = tree_map_only(
-                torch.Tensor,
+            values = mapped(
                 lambda tensor, picks=picks: (tensor * 16).ceil().div(16).flatten()[picks],
                 (case.args, case.kwargs),
             )
             yield Case("long rows", case.overload, *values)
-        unaligned = tree_map_only(torch.Tensor, lambda tensor: _shifted(tensor, 1), values)
+        unaligned = mapped(lambda tensor: _shifted(tensor, 1), values)
         yield Case("long rows, unaligned", case.overload, *unaligned)
 
 
@@ -146,7 +145,7 @@ def _repeated(case: Case, leader: Any, elements: int, *, exact: bool) -> Any:
         times = elements // leader.numel() + 1
         return bits_of(tensor.contiguous()).repeat_interleave(times, dim=0).view(tensor.dtype)
 
-    return tree_map_only(torch.Tensor, grown, (case.args, case.kwargs))
+    return mapped(grown, (case.args, case.kwargs))
 
 
 def _overlaps_itself(tensor: Any) -> bool:

@@ -1,4 +1,4 @@
-"""`python -m harness.mutants TESTS CSRC PROBES` runs a port's tests, and tries them on mutants.
+"""`python -m harness mutants TESTS CSRC PROBES` runs a port's tests, and tries them on mutants.
 
 The emulator's checks for races and bounds are off for a mutant. So it counts as caught only if the
 tests would notice it on an NPU too: by a wrong result, an error, a crash or a kernel that hangs.
@@ -8,7 +8,6 @@ import os
 import random
 import sys
 import unittest
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -96,6 +95,5 @@ def measure(emulator: Emulator, folder: str, csrc: str) -> dict[str, Any]:
     }
 
 
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")
+def main() -> None:
     hand_in(measure(Emulator(sys.argv[3]), sys.argv[1], sys.argv[2]))

@@ -3,9 +3,9 @@
 from typing import Any
 
 import torch
-from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .case import Case, bits_of, copied_to, op_named, strided, tensors_in
+from .nested import leaves, mapped
 
 
 def reference(
@@ -19,16 +19,16 @@ def reference(
     (args, kwargs), storages = copied_to((case.args, case.kwargs), "cpu")
     schema = op_named("aten", case.overload)._schema
     if not (exact or one_by_one or case.like):
-        return tree_leaves(op_named("aten", case.overload)(*args, **kwargs)), storages
+        return leaves(op_named("aten", case.overload)(*args, **kwargs)), storages
     given = dict(zip((a.name for a in schema.arguments), args, strict=False)) | kwargs
     written = [given[a.name] for a in schema.arguments if a.alias_info and a.alias_info.is_write]
     # Some of the CPU's `out` kernels ignore strides, so take the function's answer.
     kwargs = {k: v for k, v in kwargs.items() if not (case.like and any(v is w for w in written))}
     if exact:
-        args, kwargs = tree_map_only(torch.Tensor, _widened, (args, kwargs))
+        args, kwargs = mapped(_widened, (args, kwargs))
     if one_by_one:
-        args, kwargs = tree_map_only(torch.Tensor, strided, (args, kwargs))
-    results = tree_leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
+        args, kwargs = mapped(strided, (args, kwargs))
+    results = leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
     for out, result in zip(tensors_in(written), results, strict=False):
         (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
     return tensors_in(written) or results, storages
@@ -43,9 +43,7 @@ def in_float64(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
     dtypes = [
         t.dtype for t in (*tensors_in(answer and answer[0]), *case.tensors) if t.is_floating_point()
     ]
-    narrow = tree_map_only(
-        torch.Tensor, lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results
-    )
+    narrow = mapped(lambda t: t.to(dtypes[0]) if t.dtype == torch.float64 else t, results)
     return narrow, storages
 
 

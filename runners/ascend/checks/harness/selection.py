@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import torch
-from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .case import Case, tensors_in
 from .emulator import Launches
 from .forms import SEVERAL_BLOCKS
+from .nested import leaves, mapped
 from .reference import reference
 from .samples import LISTED_UP_TO, sample_of
 
@@ -124,9 +124,7 @@ def _tidied(case: Case, most: int | None) -> Case:
         short = [float(f"{value:.3g}") for value in tensor.flatten().tolist()]
         return torch.tensor(short).to(tensor.dtype).view(tensor.shape)
 
-    return Case(
-        case.form, case.overload, *tree_map_only(torch.Tensor, tidy, (case.args, case.kwargs))
-    )
+    return Case(case.form, case.overload, *mapped(tidy, (case.args, case.kwargs)))
 
 
 def _results(case: Case) -> list[Any]:
@@ -137,4 +135,4 @@ def _results(case: Case) -> list[Any]:
 
 
 def _printed(results: list[Any]) -> str:
-    return "\n".join(map(str, tree_leaves(results)))
+    return "\n".join(map(str, leaves(results)))

@@ -6,10 +6,10 @@ from itertools import product
 from typing import Any
 
 import torch
-from torch.utils._pytree import tree_map_only
 
 from .case import Case, op_named
 from .forms import SEVERAL_BLOCKS
+from .nested import mapped
 
 LINES = ((131, 8), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 1))
 """Each has a length and a count. Sorts change their kernel past 4,096, and `topk` at 5,000.
@@ -64,9 +64,7 @@ def _more_rows(cases: Iterable[Case]) -> Iterator[Case]:
     )
     for case in {(case.overload, case.named.get("reduce")): case for case in fitting}.values():
         times = SEVERAL_BLOCKS // case.named["index"].numel() + 1
-        values = tree_map_only(
-            torch.Tensor, lambda t, times=times: t.repeat(times, 1), (case.args, case.kwargs)
-        )
+        values = mapped(lambda t, times=times: t.repeat(times, 1), (case.args, case.kwargs))
         yield Case("more rows", case.overload, *values)
 
 
@@ -83,7 +81,7 @@ def _along(case: Case, tensor: Any, dim: int) -> Case:
     arguments = op_named("aten", case.overload)._schema.arguments
     listed = any(a.name == "dim" and "List" in str(a.type) for a in arguments)
     given = case.named | {"dim": [dim] if listed else dim}
-    given = tree_map_only(torch.Tensor, lambda _: tensor, given)
+    given = mapped(lambda _: tensor, given)
     names = [argument.name for argument in arguments]
     args = tuple(given[name] for name in names[: len(case.args)])
     kwargs = {name: given[name] for name in names[len(args) :] if name in (*case.kwargs, "dim")}

@@ -1,0 +1,215 @@
+"""`python -m harness comparison CASES PACKAGE PROBES CHECKS` runs the cases, and chooses tests."""
+
+import importlib
+import json
+import re
+import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from .case import Case, copied_to, op_named
+from .emulator import Emulator, Launches, hand_in
+from .forms import derived, enlarged, lengthened, spread
+from .latitude import allowed
+from .nested import leaves
+from .reference import difference, in_float64, in_scalar_loop, reference, with_results
+from .selection import Selection
+from .sizes import longer
+
+ORDERS = ("forward", "reverse", "shuffled")
+MOST_BLOCKS = (65535, 65535, 3)
+"""Each thread order has a limit on blocks. The last one splits nearly every grid."""
+DERIVED_UP_TO = 20_000
+ALL_ORDERS_UP_TO = 100_000
+"""A larger case runs in one order. The cases take turns, so each order gets some."""
+MOST_LARGE = 60
+LARGE_STEPS = 600_000
+"""A case is enlarged until its kernels take about this many branches, at most. Some kernels give
+each row a whole block, and thousands of such rows show nothing more."""
+MOST_SPREAD = 12
+UNDISPATCHED = "not implemented for '"
+
+
+class Mismatch(Exception):
+    pass
+
+
+class Harness:
+    def __init__(
+        self, plan: dict[str, Any], package: str, emulator: Emulator, checks: dict[str, str]
+    ) -> None:
+        """`checks` has the place of each of the source's own checks, and its message's pattern."""
+        self.checks, self.newer = checks, Counter[str]()
+        self.emulator, self.library = emulator, emulator.library
+        importlib.import_module(package)
+        self.plan, self.alias = plan, f"{package}_alias"
+        self.own = {f"aten::{name.partition('.')[0]}" for name in plan["registered"]}
+        self.counts, self.launches = Counter[str](), Counter[str]()
+        self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
+        self.selection = Selection(len(emulator.probes))
+        self.steps = 0
+        """The kernels of the last call took this many branches."""
+        self.overloads, self.unjudged = set[str](), set[str]()
+
+    def run(self) -> str | None:
+        """Run the cases, and report the smallest one that fails, if any does."""
+        cases = [Case("OpInfo", **call) for call in self.plan["calls"]]
+        answered = list[Case]()
+        try:
+            for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
+                current = case
+                orders = range(len(ORDERS))
+                huge = case.size > ALL_ORDERS_UP_TO
+                answer = self.judge(case, [turn % len(ORDERS)] if huge else orders)
+                answered += [case] * (answer is not None)
+                if answer is not None and case.size <= DERIVED_UP_TO:
+                    others = [*derived(case, self.plan["forms"], answer, turn)]
+                    steps, doubled = self.steps, next(enlarged(case, 2), None)
+                    if doubled and self.counts["large"] < MOST_LARGE:
+                        self.judge(current := replace(doubled, form="doubled"), [0])
+                        others += enlarged(case, 2 + LARGE_STEPS // max(1, self.steps - steps))
+                    for more, current in enumerate(others):
+                        self.judge(current, [(turn + more) % len(ORDERS)])
+            narrow = list(self.selection.within_one_block())
+            for current in (
+                case for small in narrow for case in islice(spread(small), MOST_SPREAD)
+            ):
+                self.judge(current, [0])
+            if any(self.selection.within_one_block()):
+                for current in islice(lengthened(cases), 2 * MOST_SPREAD):
+                    self.judge(current, [0])
+            direct = [case for case in answered if self.has_alias(case)]
+            for turn, current in enumerate(longer(direct)):
+                self.judge(current, [turn % len(ORDERS)])
+        except Mismatch as mismatch:
+            return f"{current}: {' '.join(str(mismatch).split())[:500]}"
+        if self.newer.total() > self.counts["OpInfo"]:
+            return f"most cases are refused, above all at {self.newer.most_common(1)[0][0]}"
+        return None if self.launches else "no case launched a kernel"
+
+    def judge(self, case: Case, orders: Any) -> list[Any] | None:
+        """Check one case, and return the CPU's answer if the port was compared with it."""
+        self.emulator.announce(case)
+        answer, form = None, case.form
+        try:
+            answer = reference(case)
+        except Exception as error:
+            if case.form != "OpInfo":
+                return None  # a layout or a dtype of our own choosing, which the CPU refuses
+            if UNDISPATCHED not in str(error):
+                self.expect_refusal(case, error)
+                return None
+        reached: dict[str, Launches] = {}
+        self.emulator.take_hits()
+        for order in orders:
+            try:
+                results, storages = self.launch(case, order)
+            except Exception as error:
+                if case.form == "CPU scalar" and "in method wrapper_NPU" in str(error):
+                    return None  # its schema asks for a device check, which CUDA makes too
+                if case.form.startswith("repeated indices") and "data race" in str(error):
+                    self.emulator.take_launches()
+                    return None  # it is our choice of indices that makes the race
+                if not reached and (place := self.refusing(error)):
+                    self.newer[place] += 1
+                    return None
+                if UNDISPATCHED not in str(error):
+                    raise Mismatch(f"in {ORDERS[order]} order it raised: {error}") from None
+                self.undispatched.add(str(error).split(UNDISPATCHED)[1].split("'")[0])
+                return None
+            reached = self.audit_last_call() | reached
+            got = leaves(results), [] if case.form == "out" else storages
+            if answer and not (fault := difference(got, answer)):
+                continue
+            if answer and (other := allowed(case, got[0], answer[0])):
+                form, answer = other[0], with_results(answer, other[1])
+                if not (fault := difference(got, answer)):
+                    continue
+            # CUDA accumulates half precision in float, where the CPU may round at each step.
+            exact = in_float64(case, answer)
+            if not (answer or exact[0]):
+                self.unjudged.add(case.dtype)
+                return None
+            if not (inexact := difference(got, exact)):
+                form = "against float64"
+            elif answer and in_scalar_loop(case, got):
+                form = "against the CPU's scalar loop"
+            else:
+                raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
+        self.counts[form] += 1
+        self.dtypes.add(case.dtype)
+        self.overloads.add(case.overload)
+        repeatable = form == case.form and not case.like and form != "CPU scalar"
+        if answer and repeatable and self.has_alias(case):
+            self.selection.offer(case, self.emulator.take_hits(), reached, answer[0])
+        return answer[0] if answer else None
+
+    def refusing(self, error: Exception) -> str | None:
+        """Return the source's own check that raised this, if it did so before any kernel ran."""
+        said = (at for at, pattern in self.checks.items() if re.fullmatch(pattern, str(error)))
+        place = next(said, None)
+        return place if place and not self.audit_last_call() else None
+
+    def expect_refusal(self, case: Case, error: Exception) -> None:
+        try:
+            self.launch(case, 0)
+        except Exception as ours:
+            if "emulator:" in str(ours) and "assertion failed" not in str(ours):
+                raise Mismatch(f"the CPU refuses it, but the port fails with: {ours}") from None
+            self.counts["refused by both"] += 1
+        else:
+            raise Mismatch(f"it gave an answer, and the CPU refuses: {error}")
+        finally:
+            self.emulator.take_launches()  # nothing that they computed was compared
+            self.audit_last_call()
+
+    def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
+        self.library.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
+        values = case.args, case.kwargs
+        (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == "CPU scalar")
+        namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
+        before = self.library.emu_steps()
+        results = op_named(namespace, case.overload)(*args, **kwargs)
+        self.steps = self.library.emu_steps() - before
+        return results, storages
+
+    def has_alias(self, case: Case) -> bool:
+        """Tell whether the alias can take this case. Only ATen's ops take a number for a tensor."""
+        pairs = zip(op_named("aten", case.overload)._schema.arguments, case.args, strict=False)
+        numbers = any(str(a.type) == "Tensor" and not torch.is_tensor(v) for a, v in pairs)
+        return case.overload in self.plan["registered"] and bool(case.tensors) and not numbers
+
+    def audit_last_call(self) -> dict[str, Launches]:
+        reached = self.emulator.take_launches()
+        self.launches.update({kernel: launches.times for kernel, launches in reached.items()})
+        self.borrowed |= set(self.library.emu_take_borrowed().decode().split())
+        if self.library.emu_take_overrun():
+            raise Mismatch("it wrote outside a tensor's storage")
+        if fallen := self.borrowed & self.own:
+            raise Mismatch(f"{min(fallen)} ran on the CPU, and not in the port")
+        return reached
+
+
+def main() -> None:
+    plan = torch.load(sys.argv[1], weights_only=False)
+    checks = json.loads(Path(sys.argv[4]).read_bytes())
+    harness = Harness(plan, sys.argv[2], Emulator(sys.argv[3]), checks)
+    answer = {
+        "failure": harness.run(),
+        "cases": harness.counts,
+        "newer": harness.newer,
+        "dtypes": sorted(harness.dtypes),
+        "undispatched": sorted(harness.undispatched),
+        "launches": harness.launches,
+        "borrowed": sorted(harness.borrowed),
+        "overloads": sorted(harness.overloads),
+        "unjudged": sorted(harness.unjudged),
+        "samples": harness.selection.samples(),
+        "example": harness.selection.example(),
+    }
+    hand_in(answer)
