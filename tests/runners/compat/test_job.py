@@ -6,6 +6,10 @@ import subprocess
 import pytest
 
 from bot.kinds.compat.patches import belongs
+from runners.aten.ops import find_op
+from runners.compat.author import search
+from runners.compat.author.choices import chosen
+from runners.compat.author.proposals import propose
 from runners.compat.emit.harness import OWN_HARNESS
 from runners.compat.tree import Tree
 from runners.protocol.paths import CMAKE_LISTS, COMPAT, SHARED_DOCUMENT, TENSOR_BODY
@@ -26,7 +30,9 @@ def assert_verified(result):
 @pytest.fixture(scope="module")
 def built(machine, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    return run_job(machine, *ONE_OF_EACH_FAMILY, out=out), out
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "shipped", lambda *_: None)  # so that the search itself runs
+        return run_job(machine, *ONE_OF_EACH_FAMILY, out=out), out
 
 
 def test_an_op_of_each_family_ends_verified(built):
@@ -38,6 +44,13 @@ def test_an_op_of_each_family_ends_verified(built):
     assert [(op["name"], op["status"]) for op in reported] == [
         (f"at::{name}", "verified") for name in ONE_OF_EACH_FAMILY
     ]
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
+def test_the_search_finds_the_winner_that_is_shipped(built, toolchain, name):
+    proposal = propose(find_op(name), toolchain.wheel_include)
+
+    assert toolchain.cache.recall("winners", search._key(toolchain, proposal)) == chosen(proposal)
 
 
 def test_the_patches_apply_and_give_the_header_tree(built, wheel, tmp_path):

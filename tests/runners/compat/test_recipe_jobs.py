@@ -9,15 +9,8 @@ from runners.compat.emit.harness import OWN_HARNESS
 from runners.protocol import OpPaths
 from tests.support.authoring import assert_passed, by_name, run_job
 
-SAMPLE = {
-    "vstack": "recipe",
-    "hardsigmoid": "recipe",
-    "absolute": "alias",
-    "index_select": "recipe",
-    "sort": "recipe",
-    "bmm": "recipe",
-}
-REPAIRED = ("sum", "zeros_like", "full", "arange", "slice", "copy", "transpose")
+SAMPLE = {"vstack": "recipe", "absolute": "alias", "bmm": "recipe"}
+REPAIRED = ("transpose", "zeros_like")
 HEAD = "// A test's recipe.\n// 测试用\n// == *\n"
 
 
@@ -42,7 +35,7 @@ def test_a_job_brings_the_ops_that_a_recipe_needs_and_puts_them_first(built):
     assert list(ops)[:3] == ["cat", "atleast_2d", "vstack"]
     for name in ("cat", "atleast_2d"):
         assert_passed(ops[name])
-    assert ops["hardsigmoid"].needs == ()
+    assert ops["bmm"].needs == ()
     assert "#include <ATen/ops/cat.h>" in (out / "include/ATen/ops/vstack.h").read_text()
 
 
@@ -81,7 +74,9 @@ def test_a_random_op_is_partial(built):
 
 
 @pytest.mark.long
-def test_a_users_program_needs_only_the_headers_that_it_names(built, toolchain, tmp_path):
+def test_a_users_program_needs_only_the_headers_that_it_names(machine, toolchain, tmp_path):
+    ops = ("vstack", "hardsigmoid", "sum", "full", "arange", "slice", "transpose", "rand", "item")
+    run_job(machine, *ops, out=tmp_path / "out", overloads=False)
     (tmp_path / "user.cc").write_text("""
         #include <ATen/ops/vstack.h>
         #include <ATen/ops/hardsigmoid.h>
@@ -97,7 +92,7 @@ def test_a_users_program_needs_only_the_headers_that_it_names(built, toolchain, 
           EXPECT_THROW(torch::rand({2}, at::Generator()), std::exception);
         }
     """)
-    paddle, include = toolchain.paddle, built[1] / "include"
+    paddle, include = toolchain.paddle, tmp_path / "out/include"
     includes = [f"-I{include}", f"-I{include}/torch/csrc/api/include"]
     subprocess.run(["g++", *includes, *paddle.flags, "-c", "user.cc"], cwd=tmp_path, check=True)
     main = paddle.cached_object(OWN_HARNESS / "src/main.cpp", f"-I{OWN_HARNESS}")

@@ -37,6 +37,13 @@ class Case:
         defaults = {argument.name: argument.default_value for argument in arguments}
         return defaults | dict(zip(defaults, self.args, strict=False)) | self.kwargs
 
+    def with_arguments(self, form: str, changed: dict[str, Any]) -> "Case":
+        given = self.named | changed
+        names = [argument.name for argument in op_named("aten", self.overload)._schema.arguments]
+        args = tuple(given[name] for name in names[: len(self.args)])
+        passed = (name for name in names[len(args) :] if name in (*self.kwargs, *changed))
+        return Case(form, self.overload, args, {name: given[name] for name in passed})
+
     def __str__(self) -> str:
         args, kwargs = mapped(_described, (self.args, self.kwargs))
         given = [*map(str, args), *(f"{name}={value}" for name, value in kwargs.items())]
@@ -91,6 +98,12 @@ def places_of(tensor: Any) -> Any:
 def strided(tensor: Any) -> Any:
     wide = torch.ones((*tensor.shape, 2)).to(tensor.dtype)
     return wide[..., 1].copy_(tensor)
+
+
+def padded(tensor: Any) -> Any:
+    """Leave a gap after each dimension, so that a kernel can merge none of them."""
+    wide = torch.ones([size + 1 for size in tensor.shape]).to(tensor.dtype)
+    return wide[tuple(map(slice, tensor.shape))].copy_(tensor)
 
 
 def _described(tensor: Any) -> str:

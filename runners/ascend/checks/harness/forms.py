@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .case import Case, bits_of, op_named, places_of, strided, tensors_in
+from .case import Case, bits_of, op_named, padded, places_of, strided, tensors_in
 from .nested import mapped
 
 LONG_LIST = 131
@@ -29,6 +29,10 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     if any(tensor.numel() > 1 for tensor in tensors):
         yield each("non-contiguous", strided)
         yield each("unaligned", lambda tensor: _shifted(tensor, 1 + turn % 2))
+    if case.dtype in ("float32", "int32") and any(tensor.dim() > 1 for tensor in tensors):
+        yield each("padded", padded)
+    if tensors and all(tensor.dtype == torch.float32 for tensor in tensors):
+        yield from _other_options(case)
     if any(tensor.dim() in (4, 5) for tensor in tensors):
         yield each("channels-last", _channels_last)
     if case.args and isinstance(case.args[0], list) and tensors_in(case.args[0]):
@@ -125,6 +129,19 @@ def lengthened(cases: Iterable[Case]) -> Iterator[Case]:
             yield Case("long rows", case.overload, *values)
         unaligned = mapped(lambda tensor: _shifted(tensor, 1), values)
         yield Case("long rows, unaligned", case.overload, *unaligned)
+
+
+def _other_options(case: Case) -> Iterator[Case]:
+    """Turn each flag over, and then also leave out the optional numbers that may overrule it."""
+    if "backward" in case.overload:  # On the CPU it often trusts its arguments to fit each other.
+        return
+    arguments = op_named("aten", case.overload)._schema.arguments
+    given = case.named
+    absent = {a.name: None for a in arguments if str(a.type) == "Optional[int]" and a.name != "dim"}
+    for flag in (a.name for a in arguments if str(a.type) == "bool"):
+        yield case.with_arguments("other options", {flag: not given[flag]})
+        if any(given[name] is not None for name in absent):
+            yield case.with_arguments("other options", {flag: not given[flag]} | absent)
 
 
 def _inexactness(case: Case) -> int:

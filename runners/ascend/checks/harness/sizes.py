@@ -1,13 +1,14 @@
 """This module makes large cases for some families of ops, whose kernels depend on the size."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import torch
 
-from .case import Case, op_named
+from .case import Case, op_named, padded
 from .forms import SEVERAL_BLOCKS
 from .nested import mapped
 
@@ -19,12 +20,14 @@ NORMALISED_ROWS = (64, 1_028)
 PERIOD = 61
 """A line repeats itself after so few values that zlib can pack it for the port's own tests."""
 PEAKS = (2, -2, 4, -4, 8, -8, 16, -16, 32, -32)
+SELECTED_FROM = ((7, 9), (3, 7, 5), (3, 5, 3, 7))
+ODD = 1_031
 TWO_CHUNKS = 66_000
 """A foreach op gives each block 65,536 elements."""
 
 
 def longer(cases: list[Case]) -> Iterator[Case]:
-    for family in (_stretched, _normalised, _more_rows, _chunked):
+    for family in (_stretched, _normalised, _more_rows, _selected, _odd, _chunked):
         yield from family(cases)
 
 
@@ -68,6 +71,36 @@ def _more_rows(cases: Iterable[Case]) -> Iterator[Case]:
         yield Case("more rows", case.overload, *values)
 
 
+def _selected(cases: Iterable[Case]) -> Iterator[Case]:
+    """Select few and many slices along each dimension. OpInfo's indices are nearly all zero."""
+    fitting = (c for c in cases if c.overload == "index_select" and c.dtype == "float32")
+    for case in islice(fitting, 1):
+        for shape, count in product(SELECTED_FROM, (5, 40)):
+            source = torch.arange(math.prod(shape)).remainder(PERIOD).float().view(shape)
+            for dim, layout in product(range(len(shape)), (source, padded(source))):
+                index = (torch.arange(count) * 2 + 1).remainder(shape[dim])
+                yield case.with_arguments(
+                    "more slices", {"self": layout, "dim": dim, "index": index}
+                )
+
+
+def _odd(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give a pointwise op a length that fills several blocks, and ends within a vector."""
+    fitting = (
+        case
+        for case in cases
+        if torch.Tag.pointwise in op_named("aten", case.overload).tags
+        and all(t.shape == case.tensors[0].shape and 8 < t.numel() < ODD for t in case.tensors)
+    )
+    for case in {(case.overload, case.dtype): case for case in reversed([*fitting])}.values():
+        for offset in (0, 2):  # vectors of four, and of two
+
+            def cut(tensor: Any, offset: int = offset) -> Any:
+                return tensor.flatten()[:PERIOD].repeat(ODD)[: ODD + offset].clone()[offset:]
+
+            yield Case("odd length", case.overload, *mapped(cut, (case.args, case.kwargs)))
+
+
 def _chunked(cases: Iterable[Case]) -> Iterator[Case]:
     """Make one tensor of each list longer than a block's share, for each foreach overload."""
     fitting = (case for case in cases if "foreach" in case.overload and case.dtype == "float32")
@@ -80,12 +113,8 @@ def _chunked(cases: Iterable[Case]) -> Iterator[Case]:
 def _along(case: Case, tensor: Any, dim: int) -> Case:
     arguments = op_named("aten", case.overload)._schema.arguments
     listed = any(a.name == "dim" and "List" in str(a.type) for a in arguments)
-    given = case.named | {"dim": [dim] if listed else dim}
-    given = mapped(lambda _: tensor, given)
-    names = [argument.name for argument in arguments]
-    args = tuple(given[name] for name in names[: len(case.args)])
-    kwargs = {name: given[name] for name in names[len(args) :] if name in (*case.kwargs, "dim")}
-    return Case("long lines", case.overload, args, kwargs)
+    others = {name: tensor for name, value in case.named.items() if torch.is_tensor(value)}
+    return case.with_arguments("long lines", others | {"dim": [dim] if listed else dim})
 
 
 def _lines(length: int, count: int) -> Any:
