@@ -29,9 +29,12 @@ def reference(
     if one_by_one:
         args, kwargs = mapped(strided, (args, kwargs))
     results = leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
-    for out, result in zip(tensors_in(written), results, strict=False):
+    in_place = not schema.returns  # as a foreach op, which changes its first list
+    for out, result in zip(
+        tensors_in(written), leaves(args[0]) if in_place else results, strict=False
+    ):
         (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
-    return tensors_in(written) or results, storages
+    return results if in_place else tensors_in(written) or results, storages
 
 
 def in_float64(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
