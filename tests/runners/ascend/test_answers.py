@@ -10,6 +10,7 @@ from runners.ascend.checks import refusals
 from runners.ascend.checks.harness.case import Case
 from runners.ascend.checks.harness.comparison import Harness, Mismatch
 from runners.ascend.checks.harness.emulator import Launches
+from runners.ascend.checks.harness.reference import reference
 from runners.cpp.code import Code
 
 SOURCE = """void f(const Tensor& self) {
@@ -91,6 +92,29 @@ def test_layer_norms_statistics_may_be_float_and_must_then_be_that_exact():
     for wrong in ((y.half(), mean.half().float(), rstd), (y, mean, rstd)):
         with pytest.raises(Mismatch):
             judged(case, lambda wrong=wrong: wrong)
+
+
+def test_a_sum_may_be_about_as_far_from_float64_as_the_cpus_and_no_further():
+    # The CPU adds in bfloat16 here, so it stops at 256.
+    ones = torch.ones(1, 300, dtype=torch.bfloat16)
+    case = Case("OpInfo", "adaptive_max_pool2d_backward", (ones[None], ones[None, :, :1]), {})
+    case = case.with_arguments("OpInfo", {"indices": torch.zeros(1, 1, 300, dtype=torch.int64)})
+
+    def gives(total):
+        return lambda: torch.full((1, 1, 1), total, dtype=torch.bfloat16)
+
+    assert judged(case, gives(280)).counts == {"about as accurate as the CPU": 1}
+    for wrong in (100, float("nan")):
+        with pytest.raises(Mismatch):
+            judged(case, gives(wrong))
+
+
+def test_an_in_place_foreach_op_has_a_float64_answer():
+    case = Case("OpInfo", "_foreach_add_.Scalar", ([TIED.bfloat16()], 0.5), {})
+
+    results, (storage,) = reference(case, exact=True)
+
+    assert (results, storage.tolist()) == ([None], [5.5, 7.5, 7.5, 1.5])
 
 
 def test_a_case_that_the_sources_own_check_refuses_is_counted_apart():

@@ -17,7 +17,14 @@ from .emulator import Emulator, Launches, hand_in
 from .forms import derived, enlarged, lengthened, spread
 from .latitude import allowed
 from .nested import leaves
-from .reference import difference, in_float64, in_scalar_loop, reference, with_results
+from .reference import (
+    about_as_accurate,
+    difference,
+    in_float64,
+    in_scalar_loop,
+    reference,
+    with_results,
+)
 from .selection import Selection
 from .sizes import longer
 
@@ -139,6 +146,8 @@ class Harness:
                 form = "against float64"
             elif answer and in_scalar_loop(case, got):
                 form = "against the CPU's scalar loop"
+            elif answer and about_as_accurate(case, got, answer):
+                form = "about as accurate as the CPU"
             else:
                 raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")
         self.counts[form] += 1

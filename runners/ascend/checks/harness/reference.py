@@ -6,6 +6,7 @@ import torch
 
 from .case import Case, bits_of, copied_to, op_named, strided, tensors_in
 from .nested import leaves, mapped
+from .stored import as_accurate
 
 
 def reference(
@@ -56,6 +57,27 @@ def in_scalar_loop(case: Case, got: tuple[list[Any], ...]) -> bool:
         return not difference(got, reference(case, one_by_one=True))
     except RuntimeError:
         return False
+
+
+def about_as_accurate(case: Case, got: tuple[list[Any], ...], answer: Any) -> bool:
+    """Tell whether each float tensor is about as near to the float64 answer as the CPU's is."""
+    try:
+        exact = reference(case, exact=True)
+    except RuntimeError:
+        return False
+
+    def right(ours: Any, theirs: Any, wide: Any) -> bool:
+        if not difference(([ours], []), ([theirs], [])):
+            return True
+        alike = all(torch.is_tensor(t) and t.shape == theirs.shape for t in (theirs, ours, wide))
+        return (
+            alike and ours.dtype == theirs.dtype and as_accurate(ours.cpu(), theirs, wide.double())
+        )
+
+    rows = (
+        row for part in zip(got, answer, exact, strict=True) for row in zip(*part, strict=False)
+    )
+    return len(got[0]) == len(answer[0]) and all(right(*row) for row in rows)
 
 
 def with_results(answer: Any, results: list[Any]) -> tuple[list[Any], list[Any]]:

@@ -101,13 +101,13 @@ def _check(name: str, got: Any, want: Any, exact: Any) -> bool:
         torch.testing.assert_close(got, want, equal_nan=True)
     except (AssertionError, TypeError) as error:
         alike = all(torch.is_tensor(t) and t.shape == want.shape for t in (want, got, exact))
-        if not (alike and got.dtype == want.dtype and _as_accurate(got, want, exact)):
+        if not (alike and got.dtype == want.dtype and as_accurate(got, want, exact)):
             raise AssertionError(f"{name} differs from the reference's. {error}") from None
         return True
     return False
 
 
-def _as_accurate(got: Any, want: Any, exact: Any) -> bool:
+def as_accurate(got: Any, want: Any, exact: Any) -> bool:
     if (dtype := got.dtype) not in ALLOWED:
         return False
     got, want, rounded = got.double(), want.double(), exact.to(dtype).double()
