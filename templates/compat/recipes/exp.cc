@@ -1,12 +1,12 @@
-// Paddle's kernel, in double on the CPU. A complex number is taken apart.
-// 调用 Paddle 的 kernel，CPU 上用 double 计算；复数按实部与虚部分别计算
+// Paddle's kernel, in float or wider on the CPU. A complex number is taken apart.
+// 调用 Paddle 的 kernel，CPU 上至少用 float 计算；复数按实部与虚部分别计算
 
 // == *
 namespace api = paddle::experimental;
 const auto type = compat::_PD_FloatingType(self.scalar_type());
 compat::_PD_Compute compute({"exp"}, type, {self});
-// Paddle's float exp on the CPU is out of PyTorch's tolerance.
-compute.use_double_on_cpu();
+// Paddle's half kernel on the CPU turns some tiny results into large ones.
+if (self.is_cpu()) compute.use_float();
 const auto x = compute.input(self);
 if (!c10::isComplexType(type) || x.numel() == 0)
   return compute.pointwise_output(api::exp(x));
