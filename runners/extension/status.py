@@ -35,6 +35,10 @@ def judged(result: ExtensionResult) -> ExtensionResult:
             f"No call of these could be compared: {_some(unproven)}.",
         ),
         (calls.matched and calls.matched == calls.errors, "Each compared call ends in an error."),
+        (
+            calls.without_tensors and calls.matched == calls.errors + calls.without_tensors,
+            "No call that returns has a tensor. Name a command that makes one with --test.",
+        ),
         (in_extension, f"Tests that fail on Paddle in the project's C++: {in_extension}."),
     ]
     reasons = tuple(sentence for applies, sentence in lacks if applies)

@@ -96,7 +96,10 @@ def _first_verdict(call: Call, want: Frame, got: Frame) -> Verdict:
         return Verdict.of(found)
     if "a tensor that is not dense" in want.head["parts"].values():
         return Verdict("not_compared", "A result is not a dense tensor.")
-    return Verdict("matched", "errors" if want.head["error"] else "", _has_gradients(want))
+    results = (part for part in want.head["parts"].values() if isinstance(part, dict))
+    tensors = call.head["tensors"] or any("home" in part for part in results)
+    how = "errors" if want.head["error"] else "" if tensors else "without_tensors"
+    return Verdict("matched", how, _has_gradients(want))
 
 
 def _has_gradients(outcome: Frame) -> bool:

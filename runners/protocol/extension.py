@@ -86,7 +86,8 @@ class Calls(Counts):
     by_accuracy: int = 0
     by_distribution: int = 0
     with_unset_memory: int = 0
-    """These five say more about the calls that matched."""
+    without_tensors: int = 0
+    """These six say more about the calls that matched."""
     functions: dict[str, Counts] = {}
     not_called: tuple[str, ...] = ()
     why_not_compared: dict[str, int] = {}

@@ -107,6 +107,20 @@ def test_without_a_recorded_call_it_is_not_verified(tmp_path):
 
 
 @pytest.mark.long
+def test_verify_patches_gives_each_need_its_verdict_and_its_tests(tmp_path):
+    out = tmp_path / "out"
+
+    done, report = extension(PROJECTS / "tiny", out, "--verify-patches")
+
+    upstream = json.loads((out / "upstream/report.json").read_text())
+    statuses = {op["name"]: op["status"] for op in upstream["ops"]}
+    assert {statuses[need["name"]] for need in report["needed"]} == {"verified", "partial"}
+    assert done.returncode == 0
+    assert "RandTest.cpp" in (out / "pcat.patch").read_text()
+    assert (out / "paddle.patch").read_text() == (out / "upstream/paddle.patch").read_text()
+
+
+@pytest.mark.long
 def test_a_project_in_a_subfolder_with_classes_cuda_and_missing_apis(tmp_path):
     _, report = extension(PROJECTS / "mixed", tmp_path / "out")
 
