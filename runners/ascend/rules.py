@@ -31,6 +31,7 @@ class Caution(Dated, frozen=True):
 
 class Repair(BaseModel, frozen=True):
     file: str
+    """This is a path, or a regular expression for several."""
     text: str
     insert: str = ""
     replace: bool = False

@@ -12,7 +12,8 @@ from torch.testing._internal import common_methods_invocations as tables
 from torch.utils._pytree import tree_leaves
 from torchgen.model import NativeFunctionsGroup
 
-from runners.ascend.checks.harness.case import copied_to
+from runners.ascend.checks.harness.case import OWN, copied_to
+from runners.ascend.checks.own_calls import own_calls
 from runners.ascend.checks.samples import CODE, callers, dtypes_of, overload_of, play, portable
 from runners.ascend.source.operators import Operator
 from runners.aten.opinfo import names_of, seeded
@@ -21,7 +22,7 @@ from runners.host.cache import Cache, digest
 _MOST_INDIRECT = 3
 """An op that has no OpInfo of its own borrows at most this many."""
 _LOCK = threading.Lock()  # torch has one random generator
-_CODE = Path(__file__).read_bytes() + CODE
+_CODE = Path(__file__).read_bytes() + Path(__file__).with_stem("own_calls").read_bytes() + CODE
 _INFOS = (
     *tables.op_db,
     *tables.foreach_unary_op_db,
@@ -41,7 +42,8 @@ def cases_file(operator: Operator, cache: Cache) -> Path | None:
 
     def record(folder: Path) -> None:
         with _LOCK, warnings.catch_warnings(action="ignore"):
-            calls = _calls(operator.name, set(overloads), cache)
+            calls = [{"form": OWN, **call} for call in own_calls(operator.name)]
+            calls = calls or _calls(operator.name, set(overloads), cache)
         if calls:
             forms = dict(
                 map(_forms, (g for g in operator.groups if isinstance(g, NativeFunctionsGroup)))

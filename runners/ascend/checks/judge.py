@@ -43,7 +43,10 @@ class Judge:
         failure = verdict.emulation.failure if verdict.emulation else None
         own_kernels = LOOPS not in package.loops(sources) and sources == self.translation.sources
         strided = own_kernels and f"[{STRIDED_OUT}]" in (failure or "")
-        if not (strided and (fixed := self._judged(sources, dense_out=True)).passed):
+        if not strided:
+            return verdict
+        fixed = self._judged(sources, dense_out=True)
+        if not fixed.emulation or fixed.emulation.failure == failure:
             return verdict
         reason = "it fails on a strided `out`, so the binding gives it a dense one"
         file = next(iter(sources.values())).path

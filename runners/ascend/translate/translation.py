@@ -54,7 +54,7 @@ def translate(
     codes, repaired, repairs = {}, {}, []
     for name, code in originals.items():
         for repair in tree.rules.repairs:
-            if repair.file == code.path and (edits := _repairing(code, repair)):
+            if re.fullmatch(repair.file, code.path) and (edits := _repairing(code, repair)):
                 line = code.line_of(edits[0].start)
                 repairs.append(
                     Finding(rule="repair", file=code.path, line=line, reason=repair.reason)

@@ -105,7 +105,7 @@ struct tuple<First, Rest...> {
 };
 
 template <size_t I, typename Tuple>
-SIMT_HOST_DEVICE constexpr auto& get(Tuple& values) {
+SIMT_HOST_DEVICE constexpr auto& get(Tuple&& values) {
   if constexpr (I == 0) {
     return values.first;
   } else {
@@ -161,6 +161,12 @@ struct numeric_limits<Narrow<Torch>> : std::numeric_limits<Torch> {
 };
 
 }  // namespace simt::stl
+
+// These make `auto [a, b] = tuple` work.
+template <typename... T>
+struct std::tuple_size<simt::stl::tuple<T...>> : std::tuple_size<std::tuple<T...>> {};
+template <size_t I, typename... T>
+struct std::tuple_element<I, simt::stl::tuple<T...>> : std::tuple_element<I, std::tuple<T...>> {};
 
 template <typename Torch>
 struct std::numeric_limits<simt::Narrow<Torch>> : simt::stl::numeric_limits<simt::Narrow<Torch>> {};

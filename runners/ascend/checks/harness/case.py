@@ -8,6 +8,10 @@ import torch
 
 from .nested import leaves, mapped
 
+OWN = "opferry's own"
+GIVEN = ("OpInfo", OWN)
+"""A case of any other form is derived from one of these."""
+
 
 @dataclass(frozen=True)
 class Case:

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from .case import Case, copied_to, op_named
+from .case import GIVEN, Case, copied_to, op_named
 from .emulator import Emulator, Launches, hand_in
 from .forms import derived, enlarged, lengthened, spread
 from .latitude import allowed
@@ -23,6 +23,7 @@ from .reference import (
     in_float64,
     in_scalar_loop,
     reference,
+    with_dense_inputs,
     with_results,
 )
 from .selection import Selection
@@ -39,6 +40,8 @@ LARGE_STEPS = 600_000
 """A case is enlarged until its kernels take about this many branches, at most. Some kernels give
 each row a whole block, and thousands of such rows show nothing more."""
 MOST_SPREAD = 12
+NO_CPU_SCALAR = "in method wrapper_NPU|expected an NPU tensor, but found one on cpu"
+"""CUDA refuses these too: in the check that a schema asks for, and in `gpu_kernel`."""
 UNDISPATCHED = "not implemented for '"
 
 
@@ -65,7 +68,7 @@ class Harness:
 
     def run(self) -> str | None:
         """Run the cases, and report the smallest one that fails, if any does."""
-        cases = [Case("OpInfo", **call) for call in self.plan["calls"]]
+        cases = [Case(**{"form": "OpInfo", **call}) for call in self.plan["calls"]]
         answered = list[Case]()
         try:
             for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
@@ -91,11 +94,11 @@ class Harness:
                 for current in islice(lengthened(cases), 2 * MOST_SPREAD):
                     self.judge(current, [0])
             direct = [case for case in answered if self.has_alias(case)]
-            for turn, current in enumerate(longer(direct)):
+            for turn, current in enumerate(longer(direct, self.plan["forms"])):
                 self.judge(current, [turn % len(ORDERS)])
         except Mismatch as mismatch:
             return f"{current}: {' '.join(str(mismatch).split())[:500]}"
-        if self.newer.total() > self.counts["OpInfo"]:
+        if self.newer.total() > sum(self.counts[form] for form in GIVEN):
             return f"most cases are refused, above all at {self.newer.most_common(1)[0][0]}"
         return None if self.launches else "no case launched a kernel"
 
@@ -106,7 +109,7 @@ class Harness:
         try:
             answer = reference(case)
         except Exception as error:
-            if case.form != "OpInfo":
+            if case.form not in GIVEN:
                 return None  # a layout or a dtype of our own choosing, which the CPU refuses
             if UNDISPATCHED not in str(error):
                 self.expect_refusal(case, error)
@@ -117,8 +120,8 @@ class Harness:
             try:
                 results, storages = self.launch(case, order)
             except Exception as error:
-                if case.form == "CPU scalar" and "in method wrapper_NPU" in str(error):
-                    return None  # its schema asks for a device check, which CUDA makes too
+                if case.form == "CPU scalar" and re.search(NO_CPU_SCALAR, str(error)):
+                    return None
                 if case.form.startswith("repeated indices") and "data race" in str(error):
                     self.emulator.take_launches()
                     return None  # it is our choice of indices that makes the race
@@ -146,7 +149,9 @@ class Harness:
                 form = "against float64"
             elif answer and in_scalar_loop(case, got):
                 form = "against the CPU's scalar loop"
-            elif answer and about_as_accurate(case, got, answer):
+            elif answer and with_dense_inputs(case, got):
+                form = "against the CPU's answer for dense inputs"
+            elif answer and about_as_accurate(case, got):
                 form = "about as accurate as the CPU"
             else:
                 raise Mismatch(f"in {ORDERS[order]} order, {fault if answer else inexact}")

@@ -80,6 +80,11 @@ def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:
     ):
         return
     largest = next(tensor for tensor in tensors if tensor.numel() == most)
+    # The CPU may broadcast a gradient that no longer fits the other arguments.
+    if "backward" in case.overload and any(
+        t.shape[:1] == (1,) != largest.shape[:1] for t in tensors
+    ):
+        return
     large = _repeated(case, largest, min(LARGE, (most_times - 1) * most), exact=True)
     yield Case("large", case.overload, *large)
     yield Case("large, non-contiguous", case.overload, *mapped(strided, large))

@@ -1,5 +1,6 @@
 """This module computes the CPU's answer to a case, and compares another answer with it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -17,25 +18,32 @@ def reference(
     With `exact` it computes in float64, and rounds to the dtypes of the case. With `one_by_one`
     it leaves gaps between the elements, which makes the CPU take its scalar loop.
     """
+    change = _widened if exact else strided if one_by_one else None
+    return _answer(case, change)[:2]
+
+
+def _answer(case: Case, change: Callable[[Any], Any] | None) -> tuple[list[Any], list[Any], Any]:
+    """Compute on changed tensors. The last part has the results before they were stored."""
     (args, kwargs), storages = copied_to((case.args, case.kwargs), "cpu")
-    schema = op_named("aten", case.overload)._schema
-    if not (exact or one_by_one or case.like):
-        return leaves(op_named("aten", case.overload)(*args, **kwargs)), storages
-    given = dict(zip((a.name for a in schema.arguments), args, strict=False)) | kwargs
-    written = [given[a.name] for a in schema.arguments if a.alias_info and a.alias_info.is_write]
+    op = op_named("aten", case.overload)
+    if not (change or case.like):
+        results = leaves(op(*args, **kwargs))
+        return results, storages, results
+    names = [a.name for a in op._schema.arguments]
+    outs = [a.name for a in op._schema.arguments if a.alias_info and a.alias_info.is_write]
+
+    def written() -> list[Any]:
+        given = dict(zip(names, args, strict=False)) | kwargs
+        return tensors_in([given.get(name) for name in outs])
+
+    targets = written()
     # Some of the CPU's `out` kernels ignore strides, so take the function's answer.
-    kwargs = {k: v for k, v in kwargs.items() if not (case.like and any(v is w for w in written))}
-    if exact:
-        args, kwargs = mapped(_widened, (args, kwargs))
-    if one_by_one:
-        args, kwargs = mapped(strided, (args, kwargs))
+    kwargs = {name: value for name, value in kwargs.items() if not (case.like and name in outs)}
+    args, kwargs = mapped(change, (args, kwargs)) if change else (args, kwargs)
     results = leaves(op_named("aten", case.like or case.overload)(*args, **kwargs))
-    in_place = not schema.returns  # as a foreach op, which changes its first list
-    for out, result in zip(
-        tensors_in(written), leaves(args[0]) if in_place else results, strict=False
-    ):
+    for out, result in zip(targets, results if op._schema.returns else written(), strict=False):
         (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
-    return results if in_place else tensors_in(written) or results, storages
+    return targets if targets and op._schema.returns else results, storages, results
 
 
 def in_float64(case: Case, answer: Any) -> tuple[list[Any], list[Any]]:
@@ -59,25 +67,27 @@ def in_scalar_loop(case: Case, got: tuple[list[Any], ...]) -> bool:
         return False
 
 
-def about_as_accurate(case: Case, got: tuple[list[Any], ...], answer: Any) -> bool:
-    """Tell whether each float tensor is about as near to the float64 answer as the CPU's is."""
+def with_dense_inputs(case: Case, got: tuple[list[Any], ...]) -> bool:
+    """Some of the CPU's kernels ignore an input's strides. A layout must not change the answer."""
     try:
-        exact = reference(case, exact=True)
+        return not difference(got, _answer(case, torch.Tensor.contiguous)[:2])
     except RuntimeError:
         return False
 
-    def right(ours: Any, theirs: Any, wide: Any) -> bool:
-        if not difference(([ours], []), ([theirs], [])):
-            return True
-        alike = all(torch.is_tensor(t) and t.shape == theirs.shape for t in (theirs, ours, wide))
-        return (
-            alike and ours.dtype == theirs.dtype and as_accurate(ours.cpu(), theirs, wide.double())
-        )
 
-    rows = (
-        row for part in zip(got, answer, exact, strict=True) for row in zip(*part, strict=False)
-    )
-    return len(got[0]) == len(answer[0]) and all(right(*row) for row in rows)
+def about_as_accurate(case: Case, got: tuple[list[Any], ...]) -> bool:
+    """Tell whether each float result is about as near to the float64 answer as the CPU's is."""
+    try:
+        answer, exact = reference(case), _answer(case, _widened)[2]
+    except RuntimeError:
+        return False
+    if not len(got[0]) == len(answer[0]) == len(exact):
+        return False
+    for ours, theirs, wide in zip(got[0], answer[0], exact, strict=True):
+        alike = all(torch.is_tensor(t) and t.shape == theirs.shape for t in (theirs, ours, wide))
+        if alike and ours.dtype == theirs.dtype and as_accurate(ours.cpu(), theirs, wide.double()):
+            theirs.copy_(ours.cpu())  # and so into the storage of an `out` argument
+    return not difference(got, answer)
 
 
 def with_results(answer: Any, results: list[Any]) -> tuple[list[Any], list[Any]]:

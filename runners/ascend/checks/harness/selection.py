@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .case import Case, tensors_in
+from .case import GIVEN, Case, tensors_in
 from .emulator import Launches
 from .forms import SEVERAL_BLOCKS
 from .nested import leaves, mapped
@@ -45,6 +45,8 @@ class Selection:
         facts: list[Hashable] = [(case.overload, case.form), (case.dtype, varied)]
         facts += ((kernel, case.dtype) for kernel in blocks)
         facts += ((kernel, count > 1, varied) for kernel, count in blocks.items())
+        # A block that redoes another's work shows only when it reads what that one wrote.
+        facts += ((kernel, case.form) for kernel in blocks if blocks[kernel] > 1 and varied)
         facts += ((name, varied) for name in case.kwargs)
         # A wrong value shows best in a varied result, so there each probe counts again.
         features = hits | (hits << self._width) * varied
@@ -55,7 +57,7 @@ class Selection:
         awkwardness = (
             size > LISTED_UP_TO,
             not varied,
-            case.overload.partition(".")[0].endswith("_") or case.form != "OpInfo",
+            case.overload.partition(".")[0].endswith("_") or case.form not in GIVEN,
             case.dtype != "float32",
             abs(math.log(max(size, 1) / EXAMPLE_ELEMENTS)) - 0.5 * bool(case.kwargs),
         )
@@ -85,7 +87,7 @@ class Selection:
             if not any(
                 each.blocks[kernel] > 1 and each.size < 4 * SEVERAL_BLOCKS for each in reaching
             ):
-                reaching.sort(key=lambda each: (each.case.form != "OpInfo", abs(each.size - 60)))
+                reaching.sort(key=lambda each: (each.case.form not in GIVEN, abs(each.size - 60)))
                 yield [each.case for each in reaching]
 
     def example(self) -> dict[str, Any] | None:

@@ -26,9 +26,13 @@ TWO_CHUNKS = 66_000
 """A foreach op gives each block 65,536 elements."""
 
 
-def longer(cases: list[Case]) -> Iterator[Case]:
-    for family in (_stretched, _normalised, _more_rows, _selected, _odd, _chunked):
+def longer(cases: list[Case], forms: dict[str, Any]) -> Iterator[Case]:
+    for family in (_stretched, _normalised, _more_rows, _selected, _chunked):
         yield from family(cases)
+    for case in _odd(cases):
+        yield case
+        if in_place := forms.get(case.overload, {}).get("inplace"):
+            yield replace(case, form="odd length, in-place", overload=in_place)
 
 
 def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
