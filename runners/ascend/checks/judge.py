@@ -1,5 +1,6 @@
 """This module judges the rules' or the agent's code: what it has lost, and whether it passes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from runners.cpp.code import Code
 from runners.host.cache import digest
 from runners.protocol.port import Downgrade, DowngradeKind, Finding
 
-STRIDED_OUT = "non-contiguous out"
+_STRIDED_OUT = re.compile(r"\[non-contiguous out\]|\b(?:out|grad_input)=\w+\[[\d, ]*\] by \[")
 
 
 def downgrade_of(
@@ -42,7 +43,7 @@ class Judge:
         verdict = self._judged(sources, dense_out=False)
         failure = verdict.emulation.failure if verdict.emulation else None
         own_kernels = LOOPS not in package.loops(sources) and sources == self.translation.sources
-        strided = own_kernels and f"[{STRIDED_OUT}]" in (failure or "")
+        strided = own_kernels and _STRIDED_OUT.search(failure or "")
         if not strided:
             return verdict
         fixed = self._judged(sources, dense_out=True)

@@ -102,6 +102,9 @@ struct tuple<First, Rest...> {
   tuple() = default;
   SIMT_HOST_DEVICE constexpr tuple(const First& head, const Rest&... tail)
       : first(head), rest(tail...) {}
+  template <typename... Other, typename = std::enable_if_t<sizeof...(Other) == size>>
+  SIMT_HOST_DEVICE constexpr tuple(const tuple<Other...>& other)
+      : first(other.first), rest(other.rest) {}
 };
 
 template <size_t I, typename Tuple>
