@@ -212,8 +212,3 @@ inline aclError release(const void* address) {
 }
 
 }  // namespace simt
-
-template <typename... T>
-struct std::tuple_size<simt::stl::tuple<T...>> : std::tuple_size<std::tuple<T...>> {};
-template <size_t I, typename... T>
-struct std::tuple_element<I, simt::stl::tuple<T...>> : std::tuple_element<I, std::tuple<T...>> {};

@@ -27,7 +27,7 @@ TWO_CHUNKS = 66_000
 
 
 def longer(cases: list[Case], forms: dict[str, Any]) -> Iterator[Case]:
-    for family in (_stretched, _normalised, _more_rows, _selected, _chunked):
+    for family in (_stretched, _normalised, _grouped, _more_rows, _selected, _chunked):
         yield from family(cases)
     for case in _odd(cases):
         yield case
@@ -57,6 +57,17 @@ def _normalised(cases: Iterable[Case]) -> Iterator[Case]:
                 for place, given in enumerate(case.args[2:])
             )
             yield replace(case, form="long lines", args=(lines, [length], *others))
+
+
+def _grouped(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give a group norm groups that take one warp in many turns, and a whole block."""
+    fitting = (case for case in cases if case.overload == "native_group_norm")
+    for case in {(case.dtype, len(case.tensors)): case for case in fitting}.values():
+        for area in (100, 700):
+            x = _lines(area, 8).view(2, 4, area).to(case.args[0].dtype)
+            scales = {n: x[0, :, 0] / 2 for n in ("weight", "bias") if case.named[n] is not None}
+            sizes = {"N": 2, "C": 4, "HxW": area, "group": 2}
+            yield case.with_arguments("long lines", {"input": x, **scales, **sizes})
 
 
 def _more_rows(cases: Iterable[Case]) -> Iterator[Case]:
