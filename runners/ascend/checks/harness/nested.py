@@ -12,7 +12,7 @@ def leaves(value: Any) -> list[Any]:
     return leaves([*value.values()]) if isinstance(value, dict) else [value]
 
 
-def mapped(change: Callable[[Any], Any], value: Any, kind: Any = torch.Tensor) -> Any:
+def mapped(change: Callable[..., Any], value: Any, kind: Any = torch.Tensor) -> Any:
     """Return a copy in which each leaf of this kind is changed."""
     if isinstance(value, (list, tuple)):
         items = [mapped(change, item, kind) for item in value]
