@@ -44,6 +44,7 @@ def _edits(code: Code, wrapped: Mapping[str, Set[int]]) -> Iterator[Edit]:
         for place in sorted(wrapped.get(kernel.name, ())):
             node = _parameters(code, kernel)[place]
             kind, name = (code.spelling(field(node, part)) for part in ("type", "declarator"))
+            name = name.lstrip("& ")  # a reference would point into the host's memory
             yield Edit(*node.byte_range, f"simt::Pod<{kind}> {name}_pod")
             if body := kernel.body:
                 const = "const " * kernel.parameters[place].type.startswith("const ")
@@ -67,9 +68,8 @@ def _is_object(code: Code, parameter: Node) -> bool:
     if parameter.type != "parameter_declaration" or not (kind and declarator):
         return False
     built_in = kind.type in ("primitive_type", "sized_type_specifier")
-    return declarator.type == "identifier" and not (
-        built_in or _PLAIN.fullmatch(code.spelling(kind))
-    )
+    named = re.fullmatch(r"(?:&\s*)?\w+", code.spelling(declarator))
+    return bool(named) and not (built_in or _PLAIN.fullmatch(code.spelling(kind)))
 
 
 def _arguments(code: Code, opening: int) -> list[Span]:

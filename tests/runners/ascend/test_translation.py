@@ -95,6 +95,18 @@ void g() { k<<<1, 1>>>(n, make<float, 2>(t), 1, [] __device__ (int) { return a <
     assert "n, simt::pod(make<float, 2>(t)), 1, simt::pod([] __aicore__" in text
 
 
+def test_an_object_that_a_kernel_takes_by_reference_travels_by_value():
+    code = translated(
+        "template <class F> __global__ void k(const F& op, F* own) { op(); }\n"
+        "void g() { k<<<1, 1>>>(add, on_device); }"
+    )
+
+    text = with_pods({"a": code})["a"].text
+
+    assert "(simt::Pod<F> op_pod, F* own) {const auto& op = op_pod.get();" in text
+    assert "(simt::pod(add), on_device)" in text
+
+
 def test_the_plain_branch_beside_ptx_is_taken_in_the_installed_torchs_header():
     text = (wheel_include() / "ATen/native/cuda/MemoryAccess.cuh").read_text()
     vectors = text[text.index("Vec<Alignment> ld_vec") :].rpartition("#endif")[0] + "#endif\n"
