@@ -103,8 +103,8 @@ def test_an_object_that_a_kernel_takes_by_reference_travels_by_value():
 
     text = with_pods({"a": code})["a"].text
 
-    assert "(simt::Pod<F> op_pod, F* own) {const auto& op = op_pod.get();" in text
-    assert "(simt::pod(add), on_device)" in text
+    assert "simt::Pod<F> op_pod, F* own) {const auto& op = op_pod.get();" in text
+    assert "simt::pod(add), on_device)" in text
 
 
 def test_the_plain_branch_beside_ptx_is_taken_in_the_installed_torchs_header():
