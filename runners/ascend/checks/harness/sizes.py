@@ -38,6 +38,8 @@ def longer(cases: list[Case], forms: dict[str, Any]) -> Iterator[Case]:
 def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
     """Give an op that works along a dimension of one tensor much longer lines."""
     fitting = [c for c in cases if len(c.tensors) == 1 and c.size > 1 and "dim" in c.named]
+    # A backward op is told its input's sizes, and the CPU does not check them against the tensor.
+    fitting = [case for case in fitting if "backward" not in case.overload]
     plain, halves = ([c for c in fitting if c.dtype == name] for name in ("float32", "float16"))
     # The last case differs most from the first in its other arguments.
     for turn, case in enumerate((*plain[:1], *plain[1:][-1:], *halves[-1:])):
