@@ -37,7 +37,7 @@ TIME_LIMIT = 900
 EMIT_PCH = ("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates", "-o", "simt.pch")
 _SIMT_FIRST = re.compile(r'(?://.*\n|\s)*#include "ascend/simt.h"')
 _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-"""This saves clang most of its page faults."""
+"""With huge pages, clang has fewer page faults."""
 _EMULATOR = ROOT / "ascend/emulator"
 _LIBRARY = {
     "threads.cc": "-O2",

@@ -1,8 +1,8 @@
 """What the search chose for each op in the last whole sweep, so that its code can be had at once.
 
 A line of the file has an op, the fingerprint of what was searched, the candidate, and then for each
-form the way of storing and the edges that it refuses.
-Code that is rebuilt from a line has not been verified on this machine.
+form the way of storing and the edges that it refuses. Code that is rebuilt from a line has not been
+verified on this machine.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-"""This module walks the arguments of a call. torch's pytree would take a third of a run's time."""
+"""This module walks the arguments of a call. It avoids torch's pytree, which is slow Python."""
 
 from collections.abc import Callable
 from typing import Any
