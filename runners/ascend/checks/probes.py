@@ -15,7 +15,7 @@ from runners.ascend.checks.ir import FUNCTION, GLOBAL, Module, Place
 _READ, _WRITE, _ATOMIC = range(3)
 _ENTER = "@_ZN3emu5enter"
 _DECLARATIONS = """
-declare ptr @emu_access(ptr, i64, i32, ptr)
+declare ptr @emu_access(ptr, i64, i64, i32, ptr)
 declare void @emu_branch(i32, i1 zeroext)
 declare void @emu_note(i32, i1 zeroext)
 declare zeroext i1 @emu_mutate(i32, i1 zeroext)
@@ -26,7 +26,7 @@ _LINE = re.compile(r"(?m)^  (?:(%[\w.]+) = )?(\w+) (.*), !dbg (!\d+)(.*)$")
 _ALLOCA = re.compile(r"(?m)^  (%[\w.]+) = alloca ")
 _ELEMENT = re.compile(r"(?m)^  (%[\w.]+) = getelementptr [^\n]*?, ptr (%[\w.]+),")
 _TYPE = re.compile(r'(?:volatile )?(%"[^"]*"|<\{.*?\}>|<[^>]*>|\{.*\}|\[.*\]|\S+)')
-_POINTER = re.compile(r"(ptr (?:align \d+ )?)(.+)")
+_POINTER = re.compile(r"(ptr (?:align (\d+) )?)(.+)")
 _BUILT_IN = re.compile(r"@(?:threadIdx|blockIdx|blockDim|gridDim)\b")
 _OPERATION = re.compile(r"(?:(?:nsw|nuw|exact|disjoint) )*(i\d+|float) (\S+), (\S+)")
 _COMPARISON = re.compile(r"(\w+) (i\d+|float|ptr) (\S+), (\S+)")
@@ -146,7 +146,8 @@ class _Body:
         operands = _operands(rest)
         if kind := _TYPE.match(operands[0]):
             size = f"ptrtoint (ptr getelementptr ({kind[1]}, ptr null, i32 1) to i64)"
-            checked = self._checked(operands[1], size, _READ if opcode == "load" else _WRITE, place)
+            access = _READ if opcode == "load" else _WRITE
+            checked = self._checked(operands[1], size, access, place, operands[2].split()[-1])
             if own and opcode == "store" and checked != operands[1]:
                 on = self._switch(place, "a store is dropped", "true")
                 checked = "ptr " + self._value(f"select i1 {on}, ptr @emu.unused, {checked}")
@@ -161,16 +162,16 @@ class _Body:
         to = self._checked(to, size.split()[-1], _WRITE, place)
         return f"{head}({', '.join((to, source, size, *others))}"
 
-    def _checked(self, operand: str, size: str, access: int, place: Place) -> str:
+    def _checked(self, operand: str, size: str, access: int, place: Place, align: str = "1") -> str:
         pointer = _POINTER.fullmatch(operand)
-        if not pointer or pointer[2] in self._locals or _BUILT_IN.search(operand):
+        if not pointer or pointer[3] in self._locals or _BUILT_IN.search(operand):
             return operand
         if "atomic" in place.file.rpartition("/")[2]:
             access = _ATOMIC
         spelled = re.sub(r"[^\w./-]", "_", place.file, flags=re.ASCII) + f":{place.row}"
         where = self._places.setdefault(spelled, f"@emu.place{len(self._places)}")
-        call = f"call ptr @emu_access(ptr {pointer[2]}, i64 {size}, i32 {access}, ptr {where})"
-        return pointer[1] + self._value(call)
+        given = f"ptr {pointer[3]}, i64 {size}, i64 {pointer[2] or align}, i32 {access}"
+        return pointer[1] + self._value(f"call ptr @emu_access({given}, ptr {where})")
 
     def _mutated(self, opcode: str, rest: str, place: Place) -> str | None:
         def choice(kind: str, mutant: Callable[[str], str], what: str) -> str:

@@ -1,5 +1,5 @@
 // The memory that kernels use. opferry makes each load and store call `emu_access` first, which
-// finds accesses out of bounds, and races between the threads of a block.
+// finds accesses that are out of bounds or misaligned, and races between the threads of a block.
 #include <link.h>
 
 #include <algorithm>
@@ -190,7 +190,8 @@ void atomic(const void* address, size_t bytes) {
 }
 
 // It returns the address to use.
-extern "C" const char* emu_access(const char* address, size_t bytes, int access, const char* place) {
+extern "C" const char* emu_access(const char* address, size_t bytes, size_t alignment, int access,
+                                  const char* place) {
   if (!actor.stack || uintptr_t(address) - uintptr_t(actor.stack) < kStackBytes || !bytes) {
     return address;
   }
@@ -205,6 +206,10 @@ extern "C" const char* emu_access(const char* address, size_t bytes, int access,
             (memory == Memory::none ? ", outside every tensor" : ", beside shared memory"));
   }
   if (memory == Memory::constant || mutating()) return address;
+  if (uintptr_t(address) & (alignment - 1)) {
+    abandon(std::string(access == kRead ? "a read" : "a write") + " at " + place +
+            " is not aligned to " + std::to_string(alignment) + " bytes");
+  }
   if (access == kWrite) {
     pending.address = address, pending.place = place, pending.bytes = bytes;
     if (pending.before.size() < bytes) pending.before.resize(bytes);

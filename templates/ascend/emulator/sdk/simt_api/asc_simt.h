@@ -45,7 +45,9 @@ __aicore__ inline int32_t __float_as_int(float x) { return __builtin_bit_cast(in
 __aicore__ inline uint32_t __float_as_uint(float x) { return __builtin_bit_cast(uint32_t, x); }
 __aicore__ inline float __int_as_float(int32_t x) { return __builtin_bit_cast(float, x); }
 __aicore__ inline float __uint_as_float(uint32_t x) { return __builtin_bit_cast(float, x); }
-__aicore__ inline int32_t __float2int_rn(float x) { return int32_t(rintf(x)); }
+__aicore__ inline int32_t __float2int_rn(float x) {
+  return x != x ? 0 : x >= 0x1p31f ? INT32_MAX : x <= -0x1p31f ? INT32_MIN : int32_t(rintf(x));
+}
 
 #define EMU_VECTORS(name, T)                                                        \
   struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                \
