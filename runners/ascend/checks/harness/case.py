@@ -11,6 +11,8 @@ from .nested import leaves, mapped
 OWN = "opferry's own"
 GIVEN = ("OpInfo", OWN)
 """A case of any other form is derived from one of these."""
+CPU_SCALAR = "CPU scalar"
+"""In a case of this form, a tensor with no dimensions stays on the CPU."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Case:
     @property
     def dtype(self) -> str:
         return next((str(t.dtype).removeprefix("torch.") for t in self.tensors), "none")
+
+    @property
+    def pointwise(self) -> bool:
+        """PyTorch has no tag on `floor_divide`, which broadcasts as `div` does."""
+        tagged = torch.Tag.pointwise in op_named("aten", self.overload).tags
+        return tagged or self.overload.startswith("floor_divide")
 
     @property
     def named(self) -> dict[str, Any]:

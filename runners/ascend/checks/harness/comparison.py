@@ -12,9 +12,9 @@ from typing import Any
 
 import torch
 
-from .case import GIVEN, Case, copied_to, op_named
+from .case import CPU_SCALAR, GIVEN, Case, copied_to, op_named
 from .emulator import Emulator, Launches, hand_in
-from .forms import derived, enlarged, lengthened, spread
+from .forms import derived, enlarged, lengthened, overwriting, spread
 from .latitude import allowed
 from .nested import leaves
 from .reference import (
@@ -27,7 +27,7 @@ from .reference import (
     with_results,
 )
 from .selection import Selection
-from .sizes import longer
+from .sizes import elementwise, longer
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
@@ -40,6 +40,7 @@ LARGE_STEPS = 600_000
 """A case is enlarged until its kernels take about this many branches, at most. Some kernels give
 each row a whole block, and thousands of such rows show nothing more."""
 MOST_SPREAD = 12
+LOOP_KERNELS = {"vectorized_loop_kernel", "unrolled_loop_kernel"}
 NO_CPU_SCALAR = "in method wrapper_NPU|expected an NPU tensor, but found one on cpu"
 """CUDA refuses these too: in the check that a schema asks for, and in `gpu_kernel`."""
 UNDISPATCHED = "not implemented for '"
@@ -93,9 +94,14 @@ class Harness:
             if any(self.selection.within_one_block()):
                 for current in islice(lengthened(cases), 2 * MOST_SPREAD):
                     self.judge(current, [0])
-            direct = [case for case in answered if self.has_alias(case)]
-            for turn, current in enumerate(longer(direct, self.plan["forms"])):
+            direct = [*filter(self.has_alias, map(self.as_registered, answered))]
+            for turn, current in enumerate(longer(direct)):
                 self.judge(current, [turn % len(ORDERS)])
+            looped = self.launches.keys() <= LOOP_KERNELS
+            for turn, case in enumerate(elementwise(answered, looped=looped)):
+                answer = self.judge(current := case, [turn % len(ORDERS)])
+                for current in overwriting(case, self.plan["forms"], answer) if answer else ():
+                    self.judge(current, [turn % len(ORDERS)])
         except Mismatch as mismatch:
             return f"{current}: {' '.join(str(mismatch).split())[:500]}"
         if self.newer.total() > sum(self.counts[form] for form in GIVEN):
@@ -120,7 +126,7 @@ class Harness:
             try:
                 results, storages = self.launch(case, order)
             except Exception as error:
-                if case.form == "CPU scalar" and re.search(NO_CPU_SCALAR, str(error)):
+                if case.form == CPU_SCALAR and re.search(NO_CPU_SCALAR, str(error)):
                     return None
                 if case.form.startswith("repeated indices") and "data race" in str(error):
                     self.emulator.take_launches()
@@ -158,7 +164,7 @@ class Harness:
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
         self.overloads.add(case.overload)
-        repeatable = form == case.form and not case.like and form != "CPU scalar"
+        repeatable = form == case.form and not case.like
         if answer and repeatable and self.has_alias(case):
             self.selection.offer(case, self.emulator.take_hits(), reached, answer[0])
         return answer[0] if answer else None
@@ -185,12 +191,17 @@ class Harness:
     def launch(self, case: Case, order: int) -> tuple[Any, list[Any]]:
         self.library.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
         values = case.args, case.kwargs
-        (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == "CPU scalar")
+        (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == CPU_SCALAR)
         namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
         before = self.library.emu_steps()
         results = op_named(namespace, case.overload)(*args, **kwargs)
         self.steps = self.library.emu_steps() - before
         return results, storages
+
+    def as_registered(self, case: Case) -> Case:
+        """Some ops have a kernel only for their in-place form."""
+        in_place = self.plan["forms"].get(case.overload, {}).get("inplace")
+        return replace(case, overload=in_place) if in_place and not self.has_alias(case) else case
 
     def has_alias(self, case: Case) -> bool:
         """Tell whether the alias can take this case. Only ATen's ops take a number for a tensor."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .case import Case, bits_of, op_named, padded, places_of, strided, tensors_in
+from .case import CPU_SCALAR, Case, bits_of, op_named, padded, places_of, strided, tensors_in
 from .nested import mapped
 
 LONG_LIST = 131
@@ -24,8 +24,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
         args, kwargs = mapped(change, (case.args, case.kwargs))
         return Case(form, case.overload, args, kwargs)
 
-    tensors = case.tensors
-    pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
+    tensors, pointwise = case.tensors, case.pointwise
     if any(tensor.numel() > 1 for tensor in tensors):
         yield each("non-contiguous", strided)
         yield each("unaligned", lambda tensor: _shifted(tensor, 1 + turn % 2))
@@ -34,7 +33,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     if tensors and all(tensor.dtype == torch.float32 for tensor in tensors):
         yield from _other_options(case)
     if any(tensor.dim() in (4, 5) for tensor in tensors):
-        yield each("channels-last", _channels_last)
+        yield each("channels-last", channels_last)
     if case.args and isinstance(case.args[0], list) and tensors_in(case.args[0]):
         lists = case.args[: len(case.args) if "foreach" in case.overload else 1]
         many = [(a * LONG_LIST)[:LONG_LIST] if isinstance(a, list) else a for a in lists]
@@ -42,7 +41,7 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
             yield replace(case, form="long list", args=(*many, *case.args[len(many) :]))
     if pointwise and len(tensors) == 2 and tensors[0].dtype == tensors[1].dtype != torch.bool:
         if tensors[0].dim() and not tensors[1].dim():
-            yield replace(case, form="CPU scalar")
+            yield replace(case, form=CPU_SCALAR)
         elif tensors[0].dim() and tensors[0].dtype in (torch.int16, torch.float16):
             yield each("mixed dtypes", lambda t: t.to(torch.float32) if t is tensors[1] else t)
     if not (others := forms.get(case.overload)):
@@ -57,12 +56,25 @@ def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterat
     }
     if pointwise and (other := OTHER_DTYPES.get(results[0].dtype)):
         outs["out of another dtype"] = lambda result: torch.ones(result.shape, dtype=other)
-    named = {argument.name for argument in op_named("aten", others["out"])._schema.arguments}
-    kept = {name: value for name, value in case.kwargs.items() if name in named}
     for form, make in outs.items() if len(results) == len(others["outs"]) else ():
-        kwargs = kept | dict(zip(others["outs"], map(make, results), strict=True))
         like = case.overload if form == "non-contiguous out" else None
-        yield Case(form, others["out"], case.args, kwargs, like)
+        yield replace(_with_outs(case, others, map(make, results)), form=form, like=like)
+
+
+def overwriting(case: Case, forms: dict[str, Any], answer: Any) -> Iterator[Case]:
+    """Yield the same call with its result in memory that the caller gave.
+
+    Only then does a test notice a block that redoes another's work, or a write past the end.
+    """
+    if not (others := forms.get(case.overload)):
+        return
+    if others["inplace"]:
+        yield replace(case, form=f"{case.form}, in-place", overload=others["inplace"])
+    results, first = tensors_in(answer), case.args[0]
+    single = len(results) == len(others["outs"]) == 1
+    if single and torch.is_tensor(first) and first.shape == results[0].shape:
+        out = first if first.dtype == results[0].dtype else torch.ones_like(results[0])
+        yield replace(_with_outs(case, others, [out]), form=f"{case.form}, out")
 
 
 def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:
@@ -74,10 +86,7 @@ def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:
     tensors = case.tensors
     most = max((tensor.numel() for tensor in tensors if tensor.dim()), default=0)
     floats = all(tensor.dtype == torch.float32 for tensor in tensors)
-    if (
-        not (floats and 1 < most < LARGE)
-        or torch.Tag.pointwise in op_named("aten", case.overload).tags
-    ):
+    if case.pointwise or not (floats and 1 < most < LARGE):
         return
     largest = next(tensor for tensor in tensors if tensor.numel() == most)
     # The CPU may broadcast a gradient that no longer fits the other arguments.
@@ -98,7 +107,7 @@ def spread(cases: Iterable[Case]) -> Iterator[Case]:
     Where indices repeat, cases without floats come first, since their sums are exact in any order.
     """
     for case in sorted(cases, key=_inexactness):
-        pointwise = torch.Tag.pointwise in op_named("aten", case.overload).tags
+        pointwise = case.pointwise
         with_indices = not all(tensor.is_floating_point() for tensor in case.tensors)
         # On the CPU, a backward op often trusts its indices to fit its other arguments.
         if _inexactness(case) > 1 or (
@@ -136,6 +145,13 @@ def lengthened(cases: Iterable[Case]) -> Iterator[Case]:
         yield Case("long rows, unaligned", case.overload, *unaligned)
 
 
+def _with_outs(case: Case, others: dict[str, Any], outs: Iterable[Any]) -> Case:
+    named = {argument.name for argument in op_named("aten", others["out"])._schema.arguments}
+    kept = {name: value for name, value in case.kwargs.items() if name in named}
+    kwargs = kept | dict(zip(others["outs"], outs, strict=True))
+    return Case(case.form, others["out"], case.args, kwargs)
+
+
 def _other_options(case: Case) -> Iterator[Case]:
     """Turn each flag over, and then also leave out the optional numbers that may overrule it."""
     if "backward" in case.overload:  # On the CPU it often trusts its arguments to fit each other.
@@ -153,7 +169,7 @@ def _inexactness(case: Case) -> int:
     floats = {tensor.dtype for tensor in case.tensors if tensor.is_floating_point()}
     if floats - {torch.float32}:
         return 2
-    return int(bool(floats) != (torch.Tag.pointwise in op_named("aten", case.overload).tags))
+    return int(bool(floats) != case.pointwise)
 
 
 def _repeated(case: Case, leader: Any, elements: int, *, exact: bool) -> Any:
@@ -179,6 +195,6 @@ def _shifted(tensor: Any, offset: int) -> Any:
     return flat[offset:].view(tensor.shape).copy_(tensor)
 
 
-def _channels_last(tensor: Any) -> Any:
+def channels_last(tensor: Any) -> Any:
     formats = {4: torch.channels_last, 5: torch.channels_last_3d}
     return tensor.clone(memory_format=formats.get(tensor.dim(), torch.preserve_format))

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .case import Case, bits_of, places_of
+from .case import CPU_SCALAR, Case, bits_of, places_of
 
 LISTED_UP_TO = 160
 """A storage with more elements is packed. A large case repeats its values, so it packs well."""
@@ -14,8 +14,17 @@ LISTED_UP_TO = 160
 
 def sample_of(case: Case, listed: float = LISTED_UP_TO) -> dict[str, Any]:
     """Encode a case for `test/cases.json`."""
-    values = {"args": _encoded(case.args, listed), "kwargs": _encoded(case.kwargs, listed)}
-    return {"overload": case.overload, "form": case.form} | values
+    kwargs = {
+        name: {"argument": 0}
+        if torch.is_tensor(value) and case.args and value is case.args[0]
+        else _encoded(value, listed)
+        for name, value in case.kwargs.items()
+    }
+    args = _encoded(case.args, listed)
+    for given, encoded in zip(case.args, args, strict=True):
+        if case.form == CPU_SCALAR and torch.is_tensor(given) and not given.dim():
+            encoded["device"] = "cpu"
+    return {"overload": case.overload, "form": case.form, "args": args, "kwargs": kwargs}
 
 
 def _encoded(value: Any, listed: float) -> Any:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .case import GIVEN, Case, tensors_in
+from .case import CPU_SCALAR, GIVEN, Case, tensors_in
 from .emulator import Launches
 from .forms import SEVERAL_BLOCKS
 from .nested import leaves, mapped
 from .reference import reference
 from .samples import LISTED_UP_TO, sample_of
 
-MOST_ELEMENTS = 150_000
+MOST_ELEMENTS = 210_000
 MOST_CHARACTERS = 24_000
 """A case that takes more of `cases.json` is not kept."""
 ENOUGH = 60
@@ -37,7 +37,7 @@ class Selection:
         self._example: tuple[tuple[float, ...], Case] | None = None
 
     def offer(self, case: Case, hits: int, launches: Mapping[str, Launches], results: Any) -> None:
-        stored = sum(t.untyped_storage().nbytes() // t.itemsize for t in case.tensors)
+        stored = sum(t.untyped_storage().nbytes() // t.itemsize for t in set(case.tensors))
         if not launches or stored > MOST_ELEMENTS:
             return
         varied, size = _is_varied(case, results), case.size
@@ -55,6 +55,7 @@ class Selection:
         if features not in self._candidates or size <= LISTED_UP_TO:
             self._candidates[features] = Candidate(case, size, blocks)
         awkwardness = (
+            case.form == CPU_SCALAR,
             size > LISTED_UP_TO,
             not varied,
             case.overload.partition(".")[0].endswith("_") or case.form not in GIVEN,

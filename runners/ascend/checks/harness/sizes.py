@@ -1,7 +1,8 @@
 """This module makes large cases for some families of ops, whose kernels depend on the size."""
 
 import math
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 from typing import Any
@@ -9,10 +10,10 @@ from typing import Any
 import torch
 
 from .case import Case, op_named, padded
-from .forms import SEVERAL_BLOCKS
+from .forms import SEVERAL_BLOCKS, channels_last
 from .nested import mapped
 
-LINES = ((131, 8), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 1))
+LINES = ((131, 16), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 1))
 """Each has a length and a count. Sorts change their kernel past 4,096, and `topk` at 5,000.
 A reduction shares one result among blocks once each thread has 256 values."""
 SHORT_LINES = 4
@@ -21,18 +22,28 @@ PERIOD = 61
 """A line repeats itself after so few values that zlib can pack it for the port's own tests."""
 PEAKS = (2, -2, 4, -4, 8, -8, 16, -16, 32, -32)
 SELECTED_FROM = ((7, 9), (3, 7, 5), (3, 5, 3, 7))
+SLICES = 43
+MOST_IMAGES = 8
+WINDOW_STEPS = (([1, 1, 1], [0, 0, 0]), ([1, 2, 1], [1, 1, 3]), ([2, 3, 8], [1, 1, 2]))
+"""Each has a stride and a padding. Only the last windows do not overlap."""
 ODD = 1_031
 TWO_CHUNKS = 66_000
 """A foreach op gives each block 65,536 elements."""
 
 
-def longer(cases: list[Case], forms: dict[str, Any]) -> Iterator[Case]:
-    for family in (_stretched, _normalised, _grouped, _more_rows, _selected, _chunked):
+def longer(cases: list[Case]) -> Iterator[Case]:
+    for family in (
+        *(_stretched, _normalised, _grouped),
+        *(_more_rows, _selected, _indexed, _masked),
+        *(_more_channels, _wide_windows, _cropped),
+    ):
         yield from family(cases)
-    for case in _odd(cases):
-        yield case
-        if in_place := forms.get(case.overload, {}).get("inplace"):
-            yield replace(case, form="odd length, in-place", overload=in_place)
+
+
+def elementwise(cases: list[Case], *, looped: bool) -> Iterator[Case]:
+    """`looped` says that the op ran in the shared loops alone, as many backward ops do."""
+    yield from _odd(case for case in cases if looped or case.pointwise)
+    yield from _chunked(cases)
 
 
 def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
@@ -44,8 +55,10 @@ def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
     # The last case differs most from the first in its other arguments.
     for turn, case in enumerate((*plain[:1], *plain[1:][-1:], *halves[-1:])):
         for (length, count), dim in product(LINES[: SHORT_LINES if turn else None], (1, 0)):
-            lines = _lines(length, count).movedim(1, dim).contiguous().to(case.tensors[0].dtype)
-            yield _along(case, lines, dim)
+            lines = _lines(length, count)
+            if case.overload.startswith(("any", "all")):
+                lines = _decided_by_one(lines) != case.overload.startswith("all")
+            yield _along(case, lines.movedim(1, dim).contiguous().to(case.tensors[0].dtype), dim)
 
 
 def _normalised(cases: Iterable[Case]) -> Iterator[Case]:
@@ -93,7 +106,7 @@ def _selected(cases: Iterable[Case]) -> Iterator[Case]:
     fitting = (c for c in cases if c.overload == "index_select" and c.dtype == "float32")
     for case in islice(fitting, 1):
         for shape, count in product(SELECTED_FROM, (5, 40)):
-            source = torch.arange(math.prod(shape)).remainder(PERIOD).float().view(shape)
+            source = _counted(shape)
             for dim, layout in product(range(len(shape)), (source, padded(source))):
                 index = (torch.arange(count) * 2 + 1).remainder(shape[dim])
                 yield case.with_arguments(
@@ -101,27 +114,109 @@ def _selected(cases: Iterable[Case]) -> Iterator[Case]:
                 )
 
 
-def _odd(cases: Iterable[Case]) -> Iterator[Case]:
-    """Give a pointwise op a length that fills several blocks, and ends within a vector."""
-    fitting = (
+def _indexed(cases: Iterable[Case]) -> Iterator[Case]:
+    """Write few and many slices along each dimension. No index repeats, so none can race."""
+    writers = ("index_add", "index_copy", "index_fill", "index_reduce")
+    fitting = (c for c in cases if c.overload.startswith(writers) and c.dtype == "float32")
+    for case in {(case.overload, case.named.get("reduce")): case for case in fitting}.values():
+        for shape, count in product(SELECTED_FROM, (5, 40)):
+            for dim, layout in product(range(len(shape)), (torch.clone, padded)):
+                whole, part = ((*shape[:dim], n, *shape[dim + 1 :]) for n in (SLICES, count))
+                index = (torch.arange(count) * 2 + 1).remainder(SLICES)
+                changed = {"self": layout(_counted(whole)), "dim": dim, "index": index}
+                source = {"source": layout(_counted(part) + 1)} if "source" in case.named else {}
+                yield case.with_arguments("more slices", changed | source)
+
+
+def _masked(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give `masked_scatter` a mask whose scan takes several tiles."""
+    fitting = (c for c in cases if c.overload.startswith("masked_scatter") and c.dtype == "float32")
+    for case, layout in product(islice(fitting, 1), (torch.clone, padded)):
+        x = _counted((70, 90))
+        changed = {"self": layout(x), "mask": layout(x % 3 > 0), "source": -1 - x}
+        yield case.with_arguments("long mask", changed)
+
+
+def _more_channels(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give pooling and upsampling five times the channels. Some kernels need at least four."""
+    fitting = [
         case
         for case in cases
-        if torch.Tag.pointwise in op_named("aten", case.overload).tags
-        and all(t.shape == case.tensors[0].shape and 8 < t.numel() < ODD for t in case.tensors)
-    )
-    for case in {(case.overload, case.dtype): case for case in reversed([*fitting])}.values():
-        for offset in (0, 2):  # vectors of four, and of two
+        if (found := re.search(r"(?:_pool|upsample_\w+)([23])d", case.overload))
+        and case.dtype == "float32"
+        and all(t.dim() == int(found[1]) + 2 and 0 < t.numel() < 400 for t in case.tensors)
+    ]
+    for case in fitting[:: len(fitting) // MOST_IMAGES + 1]:
+        wider = {n: t.repeat_interleave(5, 1) for n, t in case.named.items() if torch.is_tensor(t)}
+        if size := case.named.get("input_size"):
+            wider["input_size"] = [size[0], 5 * size[1], *size[2:]]
+        wider["self" if "grad_output" not in wider else "grad_output"].mul_(16).ceil_().div_(16)
+        yield case.with_arguments("more channels", wider)
+        yield case.with_arguments("more channels, channels-last", mapped(channels_last, wider))
 
-            def cut(tensor: Any, offset: int = offset) -> Any:
-                return tensor.flatten()[:PERIOD].repeat(ODD)[: ODD + offset].clone()[offset:]
 
-            yield Case("odd length", case.overload, *mapped(cut, (case.args, case.kwargs)))
+def _wide_windows(cases: Iterable[Case]) -> Iterator[Case]:
+    """`avg_pool3d` has a kernel for windows wider than seven, and three for its gradient."""
+    fitting = (c for c in cases if c.overload.startswith("avg_pool3d") and c.dtype == "float32")
+    x, window = _counted((2, 1, 5, 22, 45)), [2, 3, 8]
+    for case, (stride, padding), padding_counts in product(
+        islice(fitting, 1), WINDOW_STEPS, (False, True)
+    ):
+        changed = {"self": x, "kernel_size": window, "stride": stride, "padding": padding}
+        if "grad_output" in case.named:
+            pooled = torch.nn.functional.avg_pool3d(x, window, stride, padding)
+            changed["grad_output"] = _counted(pooled.shape)
+        flags = {"ceil_mode": False, "count_include_pad": padding_counts, "divisor_override": None}
+        yield case.with_arguments("wide window", changed | flags)
+
+
+def _cropped(cases: Iterable[Case]) -> Iterator[Case]:
+    """Pad one end of each dimension of a large image, and cut the other with a negative width."""
+    fitting = (c for c in cases if re.match(r"re\w+_pad\dd", c.overload) and c.dtype == "float32")
+    for case, ends in product(islice(fitting, 1), ([-1, 2], [3, -2])):
+        forward, rank = case.overload.removesuffix("_backward"), len(case.named["padding"]) // 2
+        x = _counted((2, 3, *((300,), (9, 40), (6, 7, 9))[rank - 1]))
+        changed = {"self": x, "padding": ends * rank}
+        if "grad_output" in case.named:
+            changed["grad_output"] = _counted(op_named("aten", forward)(x, ends * rank).shape)
+        yield case.with_arguments("cropped", changed)
+
+
+def _odd(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give an elementwise op a length that fills several blocks, and ends within a vector."""
+    fitting = [
+        case
+        for case in cases
+        if case.tensors
+        and all(t.shape == case.tensors[0].shape and 1 < t.numel() < ODD for t in case.tensors)
+    ]
+    fitting.sort(key=lambda case: case.tensors[0].numel() <= 8)
+    for case in {(case.overload, case.dtype): case for case in reversed(fitting)}.values():
+        # These go in vectors of four, in vectors of two, and one by one.
+        for offset in (0, 2, 1) if case.dtype == "float32" else (0, 2):
+
+            def cut(tensor: Any, offset: int = offset, finite: bool = not case.pointwise) -> Any:
+                # The CPU's loops disagree on NaN in backward ops, and such a case makes no test.
+                period = tensor.flatten()[:PERIOD]
+                period = period.nan_to_num(0.5, 2, -2) if finite else period
+                return period.repeat(ODD)[: ODD + offset].clone()[offset:]
+
+            values = mapped(cut, (case.args, case.kwargs))
+            yield Case("odd length", case.overload, *values)
+        if case.dtype == "float32" and not case.pointwise:
+            rows = mapped(lambda tensor: padded(tensor[:1_023].view(33, 31)), values)
+            yield Case("odd rows, padded", case.overload, *rows)
 
 
 def _chunked(cases: Iterable[Case]) -> Iterator[Case]:
     """Make one tensor of each list longer than a block's share, for each foreach overload."""
     fitting = (case for case in cases if "foreach" in case.overload and case.dtype == "float32")
-    for case in {case.overload: case for case in fitting}.values():
+    chosen = {case.overload: case for case in fitting}
+    for name in ("_foreach_add", "_foreach_mul", "_foreach_div"):  # OpInfo has no 0-d tensor
+        if case := chosen.get(f"{name}.Scalar"):
+            with_tensor = Case("", f"{name}.Tensor", (case.args[0], torch.tensor(1.5)), {})
+            chosen[with_tensor.overload] = with_tensor
+    for case in chosen.values():
         for length in (TWO_CHUNKS, TWO_CHUNKS + 1):  # only the first can go in vectors
             args = [_with_long_first(argument, length) for argument in case.args]
             yield replace(case, form="long tensor", args=tuple(args))
@@ -139,9 +234,24 @@ def _lines(length: int, count: int) -> Any:
     dice = torch.Generator().manual_seed(length)
     signs = torch.randint(2, (count, PERIOD), generator=dice) * 2.0 - 1
     lines = signs.repeat(1, length // PERIOD + 1)[:, :length]
-    for line in lines:
-        line[torch.randperm(length, generator=dice)[: len(PEAKS)]] = torch.tensor(PEAKS).float()
+    for number, line in enumerate(lines):
+        places = torch.randperm(length - 2, generator=dice)[: len(PEAKS)] + 1
+        # A kernel that reads in vectors has other code for both ends of a line.
+        if ends := ((), (0, -1), (-1, 0))[number % 3]:
+            places[-2:] = torch.tensor(ends)
+        line[places] = torch.tensor(PEAKS).float()
     return lines
+
+
+def _decided_by_one(lines: Any) -> Any:
+    """One value is true in each line, but none in the last of several."""
+    true = lines == max(PEAKS)
+    true[max(1, len(true) - 1) :] = False
+    return true
+
+
+def _counted(shape: Sequence[int]) -> Any:
+    return torch.arange(math.prod(shape)).remainder(PERIOD).float().view(shape)
 
 
 def _with_long_first(argument: Any, length: int) -> Any:
