@@ -32,12 +32,14 @@ _OLD = {
     # A null stream would not wait for the work that torch_npu has queued.
     r",\s*(?:0|NULL|nullptr)\s*(?=>>>\s*\()": "",
 }
+_STABLE_DEVICE = r"\b(?:torch::)?(?:headeronly|stable)::(?:DeviceType::|k)CUDA\b"
 _DOUBLE_INSTANCE = re.compile(r"(?m)^[ \t]*template\s+[^<;{(][^;{]*?<double[,>][^;{]*;")
 
 
 def respelled(code: Code, rules: Rules, own_names: Collection[str]) -> Code:
     """`own_names` are the project's own, though they look like those of CUDA's runtime."""
-    return code.edited([*_torch(code), *_cuda(code, rules, own_names), *_literals(code)])
+    edits = _torch(code), _stable(code), _cuda(code, rules, own_names), _literals(code)
+    return code.edited([edit for each in edits for edit in each])
 
 
 def _torch(code: Code) -> Iterator[Edit]:
@@ -52,6 +54,16 @@ def _torch(code: Code) -> Iterator[Edit]:
                 yield Edit(start, end, f"at::k{_DTYPES.get(dtype[1], dtype[1])}")
     for table in DEVICE_TABLE.finditer(code.bare):
         yield Edit(*table.span(3), "PrivateUse1")
+
+
+def _stable(code: Code) -> Iterator[Edit]:
+    """The stable ABI has its own names for the device, and no `is_privateuseone`."""
+    for match in re.finditer(_STABLE_DEVICE, code.bare):
+        yield Edit(*match.span(), "at::kCUDA")
+    for call in code.nodes("call_expression") if "stable::" in code.bare else ():
+        if asked := re.fullmatch(r"(?s)(.*)\.is_cuda\(\)", code.spelling(call)):
+            yield Edit(call.start_byte, call.start_byte, "simt::on_npu(")
+            yield Edit(call.start_byte + asked.end(1), call.end_byte, ")")
 
 
 def _cuda(code: Code, rules: Rules, own_names: Collection[str]) -> Iterator[Edit]:

@@ -148,6 +148,16 @@ inline aclError get_properties(DeviceProperties* properties, c10::DeviceIndex de
   return success;
 }
 
+// It takes a tensor or a device of torch's stable ABI.
+template <typename T>
+auto on_npu(const T& device) -> decltype(device.index() == 0) {
+  return device.type() == c10::DeviceType::PrivateUse1;
+}
+template <typename T>
+auto on_npu(const T& tensor) -> decltype(tensor.numel() == 0) {
+  return on_npu(tensor.device());
+}
+
 inline aclError get_stream(c10::DeviceIndex device, void** stream) {
   *stream = current_stream(device).stream();
   return success;

@@ -89,6 +89,19 @@ def test_without_a_file_the_reference_is_the_cpu_path_on_the_calls_of_the_tests(
 
 
 @pytest.mark.long
+def test_an_op_on_the_stable_abi_keeps_its_registration(tmp_path):
+    project = PROJECT.with_name("steady")
+
+    done = opferry(
+        "port", "--extension", project, "--reference", project / "reference.py", cwd=tmp_path
+    )
+
+    assert (done.returncode, reports(tmp_path)["steps"]["status"]) == (0, MIGRATED), said(done)
+    text = (tmp_path / "ported-ops/steps/steps_op/csrc/simt/steps_cuda.asc").read_text()
+    assert "STABLE_TORCH_LIBRARY_IMPL(steady, PrivateUse1, m)" in text
+
+
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -78,6 +78,22 @@ def test_a_port_keeps_the_registration_of_its_op_alone(read, written, call, kept
     assert (ops["run"].call, kept in text, "other" in text) == (call, True, False)
 
 
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("x.device().type() == torch::headeronly::DeviceType::CUDA", "type() == at::kPrivateUse1"),
+        ("x.device().type() == torch::stable::DeviceType::CUDA", "type() == at::kPrivateUse1"),
+        ("x.device().type() == torch::headeronly::kCUDA", "type() == at::kPrivateUse1"),
+        ("!x.device().is_cuda()", "!simt::on_npu(x.device())"),
+    ],
+)
+def test_the_stable_abi_asks_for_the_npu(read, written, kept):
+    source = KERNEL.replace("at::Tensor x) {", f"torch::stable::Tensor x) {{ bool on = {written};")
+    project, ops = read({"a.cu": source + BOUND})
+
+    assert kept in ported(project, ops["run"])
+
+
 def test_files_saved_on_windows_give_the_same_port(read):
     project, ops = read({"a.cu": KERNEL + BOUND})
     clean = ported(project, ops["run"])
