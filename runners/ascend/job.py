@@ -57,7 +57,7 @@ def run_port(
     tree = Tree(machine.pytorch_root, rules)
     _ = tree.operators  # a tree that cannot be read fails the job, and not each op
     porter = Porter(job, machine, tree, toolchain, progress)
-    return port_each(job, job.ops, porter.port, porter.environment, progress, out)
+    return port_each(job, job.ops, porter.port, porter.environment, progress, out, machine)
 
 
 def port_each(
@@ -67,6 +67,7 @@ def port_each(
     environment: dict[str, str],
     progress: Callable[[str], None],
     out: Path | None,
+    machine: Machine,
 ) -> PortResult:
     """Port the ops in parallel. With `out`, write their folders and the report there."""
 
@@ -85,7 +86,7 @@ def port_each(
         folder = write_port(out / PORTS / report.name, report.files)
         return report.model_copy(update={"files": {}, "folder": f"{PORTS}/{folder.name}"})
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(machine.build_jobs or len(os.sched_getaffinity(0))) as pool:
         reports = tuple(pool.map(port, dict.fromkeys(ops)))
     result = PortResult(job_id=job.id, ops=reports, environment=environment)
     if out:

@@ -68,7 +68,7 @@ def _run(job: PortJob, asked: Extension, context: JobContext, scratch: Path) -> 
     environment = {"project": project.name, "reference": cases.origin} | versions(toolchain, rules)
     porter = _Porter(job, project, ops, cases, toolchain, environment, context.progress)
     names = asked.ops or (*(op.name for op in portable), *cases.files)
-    return port_each(job, names, porter.port, environment, context.progress, out)
+    return port_each(job, names, porter.port, environment, context.progress, out, machine)
 
 
 @dataclass
