@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
+from runners.opdoc.name_flow import Function, changes, reads, sets, surely_sets, walk_here
+
 _NEGATIVE = re.compile(r"invalid|reject|raises|unsupported|wrong|should_fail|negative")
 _OPENS = re.compile(r"(?:\.default)? ?\(")
 _MOST_SOURCE_LINES = 250
 _BLOCKS = ("body", "handlers", "orelse", "finalbody")
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SIMPLE = (ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.Assert)
-_CLOSED = (Function, ast.Lambda, ast.ClassDef, ast.Name, ast.Constant)
 
 
 class Unresolved(Exception):
@@ -196,9 +196,9 @@ class Cut:
         self.length += (getattr(statement, "end_lineno", 0) or 0) - getattr(statement, "lineno", 0)
         if self.length > _MOST_SOURCE_LINES:
             raise Unresolved
-        if any(isinstance(node, ast.Return | ast.Yield) for node in _walk_here(statement)):
+        if any(isinstance(node, ast.Return | ast.Yield) for node in walk_here(statement)):
             raise Unresolved
-        self.needed -= _surely_sets(statement)
+        self.needed -= surely_sets(statement)
         self.needed |= reads(statement)
         self.kept.append(statement)
 
@@ -232,7 +232,7 @@ class Cut:
             if isinstance(statement, ast.Try):
                 self._take(statement.body)
             elif statement not in self.kept and (
-                (sets(statement) | _changes(statement)) & self.needed or _configures(statement)
+                (sets(statement) | changes(statement)) & self.needed or _configures(statement)
             ):
                 self._keep(statement)
 
@@ -290,93 +290,9 @@ def module_of(text: str) -> Module | None:
         return None
 
 
-@lru_cache(maxsize=4096)
-def _walk_here(node: ast.AST) -> list[ast.AST]:
-    """Walk the nodes, but do not enter functions."""
-    nodes = [node]
-    for inner in nodes:
-        if not isinstance(inner, _CLOSED):
-            nodes += ast.iter_child_nodes(inner)
-    return nodes
-
-
-@lru_cache(maxsize=4096)
-def sets(statement: ast.AST) -> set[str]:
-    if isinstance(statement, Function | ast.ClassDef):
-        return {statement.name}
-    names = set()
-    for node in _walk_here(statement):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.split(".")[0])
-        elif isinstance(node, Function | ast.ClassDef):
-            names.add(node.name)
-    loops = (n.target for n in _walk_here(statement) if isinstance(n, ast.comprehension))
-    return names - {n.id for target in loops for n in ast.walk(target) if isinstance(n, ast.Name)}
-
-
 def _configures(statement: ast.stmt) -> bool:
     target = statement.targets[0] if isinstance(statement, ast.Assign) else None
     return isinstance(target, ast.Attribute) and ".npu.config." in ast.unparse(target)
-
-
-def _surely_sets(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.If):
-        taken, other = (
-            {n for s in b for n in _surely_sets(s)} for b in (statement.body, statement.orelse)
-        )
-        return taken & other
-    plain = ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom | Function | ast.ClassDef
-    return sets(statement) if isinstance(statement, plain) else set()
-
-
-@lru_cache(maxsize=4096)
-def _changes(statement: ast.stmt) -> set[str]:
-    """Recognise changes such as `x[0] = 1`, `x.fill_(1)` and `np.fill_diagonal(x, 1)`."""
-    changed: list[ast.AST] = []
-    for node in _walk_here(statement):
-        if isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            changed.append(node)
-        elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            method = call.func.attr if isinstance(call.func, ast.Attribute) else ""
-            changed += [call.func] * (
-                method.endswith("_") or method in ("append", "extend", "sort", "update")
-            )
-            changed += call.args[:1] * (method.startswith("fill") or method == "shuffle")
-            # An operator whose result is dropped writes to its arguments.
-            changed += call.args * (
-                node is statement and ast.unparse(call).startswith("torch.ops.")
-            )
-    roots = {ast.unparse(node).replace("[", ".").split(".")[0] for node in changed}
-    return roots - {"torch", "torch_npu", "os", "sys"}
-
-
-@lru_cache(maxsize=4096)
-def reads(node: ast.AST) -> set[str]:
-    inner = list(ast.walk(node))
-    loaded = {
-        n.id
-        for n in inner
-        if isinstance(n, ast.Name) and not isinstance(getattr(n, "ctx", None), ast.Store)
-    }
-    loaded |= {
-        n.target.id
-        for n in inner
-        if isinstance(n, ast.AugAssign) and isinstance(n.target, ast.Name)
-    }
-    bound = {n.arg for n in inner if isinstance(n, ast.arg)}
-    scopes: list[ast.AST] = [n.target for n in inner if isinstance(n, ast.comprehension | ast.For)]
-    scopes += [node] * isinstance(node, Function | ast.ClassDef)
-    bound |= {n.name for n in inner[1:] if isinstance(n, Function)}
-    bound |= {name for n in inner[1:] if isinstance(n, ast.alias) for name in sets(n)}
-    stored = (n for scope in scopes for n in ast.walk(scope) if isinstance(n, ast.Name))
-    return (
-        loaded
-        - bound
-        - {n.id for n in stored if isinstance(n.ctx, ast.Store)}
-        - {"torch", "torch_npu"}
-    )
 
 
 def _attributes(target: ast.expr) -> bool:

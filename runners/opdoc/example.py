@@ -11,9 +11,10 @@ from functools import cached_property
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
-from runners.opdoc.cutting import Cut, Module, Unresolved, dotted, module_of, reads, sets
+from runners.opdoc.cutting import Cut, Module, Unresolved, dotted, module_of
 from runners.opdoc.loading import explicit_loader
 from runners.opdoc.merge import is_page
+from runners.opdoc.name_flow import reads, sets
 from runners.opdoc.origins import Seen, statements_before
 from runners.opdoc.project import Project
 from runners.opdoc.prose.docstrings import only_wraps, wrapper_docstring

@@ -4,7 +4,8 @@ import ast
 import re
 from typing import NamedTuple
 
-from runners.opdoc.cutting import Function, dotted, module_of
+from runners.opdoc.cutting import dotted, module_of
+from runners.opdoc.name_flow import Function
 from runners.opdoc.project import Project, distance
 from runners.opdoc.registry import Op
 from runners.opdoc.source import Source

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runners.opdoc.cutting import Function, Module, defaults_of, dotted, sets
+from runners.opdoc.cutting import Module, defaults_of, dotted
+from runners.opdoc.name_flow import Function, sets
 
 _UNKNOWN = ast.Constant(...)
 _MOST_STEPS = 12

@@ -17,8 +17,9 @@ from runners.opdoc.comparisons import (
     site_of,
     through_helper,
 )
-from runners.opdoc.cutting import Function, Module, dotted, module_of
+from runners.opdoc.cutting import Module, dotted, module_of
 from runners.opdoc.host.cann import Role, plain_name
+from runners.opdoc.name_flow import Function
 from runners.opdoc.origins import Seen, given_to, parameters_of, statements_before
 from runners.opdoc.project import Project, distance
 from runners.opdoc.prose.docstrings import docstring_of

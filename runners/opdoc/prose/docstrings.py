@@ -2,8 +2,9 @@
 
 import ast
 
-from runners.opdoc.cutting import Function, dotted, sets
+from runners.opdoc.cutting import dotted
 from runners.opdoc.host.cann import plain_name
+from runners.opdoc.name_flow import Function, sets
 from runners.opdoc.prose.comments import read_lines
 from runners.opdoc.prose.document import Document
 from runners.opdoc.registry import Op
