@@ -8,6 +8,7 @@ import pytest
 from runners.ascend.checks import emulation
 from runners.ascend.emit import package
 from runners.cpp.code import Code
+from tests.standin.gpu import stories
 
 KERNELS = r"""#include "ascend/simt.h"
 __global__ void sum(simt::Slice slice, const float* x, float* total) {
@@ -128,6 +129,16 @@ def printed(clang, tmp_path_factory):
     return dict(line.split(": ", 1) for line in lines)
 
 
+@pytest.fixture(scope="module")
+def tellable(clang, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stories")
+    first = """#include "ascend/simt.h"
+void* allocated(size_t bytes) { return (new auto(simt::allocator()->allocate(bytes)))->get(); }
+"""
+    assert built(clang, folder / "csrc", first + stories.PROGRAM) == []
+    return folder / "_C.so"
+
+
 STORIES = {
     "sums": "320 320 320",
     "grid": f"{sum(range(90_000))} 5 305",
@@ -163,6 +174,18 @@ STORIES = {
 
 def test_the_emulator_keeps_the_devices_rules(printed):
     assert printed == STORIES
+
+
+@pytest.mark.parametrize("order", [0, 1, 2], ids=["forward", "reverse", "shuffled"])
+def test_the_emulator_answers_as_a_real_gpu_did(tellable, order):
+    tell = f"""import ctypes
+library = ctypes.CDLL("{tellable}")
+library.emu_schedule({order}, 1, 65535)
+for name in {stories.NAMES}: library.tell(name.encode())"""
+
+    told = subprocess.check_output([sys.executable, "-c", tell], text=True).split()
+
+    assert dict(zip(stories.NAMES, told, strict=True)) == stories.ON_CUDA
 
 
 def test_a_kernel_argument_that_is_not_plain_old_data_is_refused(clang, tmp_path):
