@@ -30,11 +30,6 @@ FOR_NVCC = {
     r"__aicore__ (Index (?:block|grid)\()": r"__host__ __aicore__ \1",
     r"\b__umulhi\((\w+), (\w+)\)": r"uint32_t(uint64_t(\1) * \2 >> 32)",
 }
-# A torch that has named tensors passes one more argument to the bindings.
-WITH_NAMES = {
-    r"(TensorOptions options)(\) override)": r"\1, at::DimnameList names\2",
-    r"(output_idx,\s+sizes,\s+strides,\s+options)\);": r"\1, names);",
-}
 
 
 def nvcc(*arguments):
@@ -58,9 +53,8 @@ def build_device(folder):
 
 def build_port(port, device):
     (csrc,) = port.glob("*/csrc")
-    named = "DimnameList" in (TORCH / "include/ATen/TensorMeta.h").read_text()
     for path in filter(Path.is_file, csrc.rglob("*")):
-        for old, new in (FOR_NVCC | (WITH_NAMES if named else {})).items():
+        for old, new in FOR_NVCC.items():
             path.write_text(re.sub(old, new, path.read_text()))
     units = (unit for unit in csrc.rglob("*.asc") if unit.name != "npu_stream.asc")
     nvcc(f"-I{csrc}", f"-I{device}", *LIBRARY, *SIMT, *units, "-o", csrc.with_name("_C.so"))
