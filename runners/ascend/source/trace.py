@@ -17,6 +17,7 @@ from runners.cpp.spans import Span, within
 from runners.protocol.port import Finding
 
 _WIDE = re.compile(r"\bdouble\b|\bcomplex\s*<")
+_VARIABLE = re.compile(r"\b(?:auto|Tensor)[\s&]+(\w+)\s*=")
 _IMPLEMENTS = re.compile(r"\s*TORCH_IMPL_FUNC")
 
 
@@ -277,14 +278,16 @@ def _local_calls(item: Item) -> set[str]:
     """Return the names that an item calls directly.
 
     `at::name(...)` and `x.name(...)` do not count, because the dispatcher sends them to the
-    device's own op.
+    device's own op. A parameter or a variable hides a stub or a function of the same name.
     """
     names = item.code.names_in(*item.span)
     dispatched = {name.parts[-1] for name in names if name.parts[:-1] == ("at",)}
     direct = {name.parts[-1] for name in names if name.parts[:-1] != ("at",) and not name.member}
-    declared = {f.name for f in functions_of(item.code) if within(f.name_at, [item.span])}
-    parameters = {name.parts[-1] for name in names if not name.called} - direct
-    return set(item.uses) - (dispatched - direct) - declared - parameters
+    inside = [f for f in functions_of(item.code) if within(f.name_at, [item.span])]
+    declared = {f.name for f in inside} | {p.name for f in inside for p in f.parameters}
+    declared |= set(_VARIABLE.findall(item.bare))
+    members = {name.parts[-1] for name in names if not name.called} - direct
+    return set(item.uses) - (dispatched - direct) - declared - members
 
 
 def _ops_called(item: Item) -> set[str]:
