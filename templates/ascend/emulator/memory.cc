@@ -24,21 +24,27 @@ struct Found {
 };
 std::vector<Found> recent;
 
-// The constants and the static variables of the loaded libraries.
+// The constants and the static variables of the loaded libraries, by address. A block lists them
+// at most once, since a mutant may read out of bounds millions of times.
+std::vector<Region> segments;
+
 Region static_data_at(const char* address) {
-  Region found{address, 0};
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* data) {
-        Region& found = *static_cast<Region*>(data);
-        for (int i = 0; i < library->dlpi_phnum; ++i) {
-          const auto& part = library->dlpi_phdr[i];
-          const Region loaded{reinterpret_cast<char*>(library->dlpi_addr + part.p_vaddr), part.p_memsz};
-          if (part.p_type == PT_LOAD && loaded.holds(found.start, 1)) return found = loaded, 1;
-        }
-        return 0;
-      },
-      &found);
-  return found;
+  if (segments.empty()) {
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, size_t, void*) {
+          for (int i = 0; i < library->dlpi_phnum; ++i) {
+            const auto& part = library->dlpi_phdr[i];
+            const char* start = reinterpret_cast<char*>(library->dlpi_addr + part.p_vaddr);
+            if (part.p_type == PT_LOAD) segments.push_back({start, part.p_memsz});
+          }
+          return 0;
+        },
+        nullptr);
+    std::sort(segments.begin(), segments.end(), [](auto& a, auto& b) { return a.start < b.start; });
+  }
+  const auto after = std::partition_point(segments.begin(), segments.end(),
+                                          [&](auto& segment) { return segment.start <= address; });
+  return after == segments.begin() ? Region{} : after[-1];
 }
 
 enum class Memory { tensor, shared, constant, beside_shared, none };
@@ -166,6 +172,7 @@ void begin_block(size_t dynamic_bytes) {
   shared_regions.assign(1, {dynamic_memory + kSharedFence, dynamic_bytes});
   std::memset(dynamic_shared(), kPoison, dynamic_bytes);
   recent.clear();
+  segments.clear();
   pending.address = nullptr;
   pass_barrier();
 }
