@@ -11,7 +11,9 @@
 #include <ATen/ops/unfold_native.h>
 #include <ATen/ops/view_native.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
+#include <sys/mman.h>
 #include <torch/library.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <mutex>
@@ -23,6 +25,8 @@ namespace {
 
 constexpr auto kType = c10::DeviceType::PrivateUse1;
 constexpr size_t kFence = 512;
+// A storage of this size holds rows that lie far apart. Its gaps are left alone, and cost no memory.
+constexpr size_t kFarApart = size_t(1) << 31;
 using emu::kPoison;
 
 std::set<std::string> borrowed;
@@ -42,7 +46,13 @@ struct Allocator final : c10::Allocator {
     const size_t whole = (bytes + 3 * kFence - 1) / kFence * kFence;
     char* start = static_cast<char*>(std::aligned_alloc(kFence, whole));
     TORCH_CHECK(start, "emulator: out of memory");
-    std::memset(start, kPoison, whole);
+    if (bytes < kFarApart) {
+      std::memset(start, kPoison, whole);
+    } else {
+      madvise(start - uintptr_t(start) % getpagesize(), whole, MADV_NOHUGEPAGE);
+      std::memset(start, kPoison, kFence);
+      std::memset(start + kFence + bytes, kPoison, kFence);
+    }
     const std::lock_guard guard(live_lock);
     live[start] = bytes;
     return {start + kFence, start, release, c10::Device(kType, 0)};

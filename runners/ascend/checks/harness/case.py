@@ -13,6 +13,9 @@ GIVEN = ("OpInfo", OWN)
 """A case of any other form is derived from one of these."""
 CPU_SCALAR = "CPU scalar"
 """In a case of this form, a tensor with no dimensions stays on the CPU."""
+FAR_APART = "rows far apart"
+"""In a case of this form, the first argument spans 2 GiB on the device. That is more than 32-bit
+offsets reach, so TensorIterator splits the call."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,12 @@ def padded(tensor: Any) -> Any:
     """Leave a gap after each dimension, so that a kernel can merge none of them."""
     wide = torch.ones([size + 1 for size in tensor.shape]).to(tensor.dtype)
     return wide[tuple(map(slice, tensor.shape))].copy_(tensor)
+
+
+def far_strides(tensor: Any) -> list[int]:
+    """Return strides with which the rows span 2 GiB, and each row stays aligned."""
+    gaps = 64 * tensor.itemsize * (len(tensor) - 1)
+    return [64 * (2**31 // gaps + 1), *tensor.contiguous().stride()[1:]]
 
 
 def _described(tensor: Any) -> str:

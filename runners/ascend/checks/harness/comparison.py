@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,9 +13,18 @@ from typing import Any
 
 import torch
 
-from .case import CPU_SCALAR, GIVEN, Case, copied_to, op_named
+from .case import CPU_SCALAR, FAR_APART, GIVEN, Case, copied_to, far_strides, op_named
 from .emulator import Emulator, Launches, hand_in
-from .forms import derived, enlarged, lengthened, overwriting, spread
+from .forms import (
+    derived,
+    enlarged,
+    far_apart,
+    lengthened,
+    overwriting,
+    spread,
+    through_out,
+    with_numbers,
+)
 from .latitude import allowed
 from .nested import leaves
 from .reference import (
@@ -27,7 +37,7 @@ from .reference import (
     with_results,
 )
 from .selection import Selection
-from .sizes import elementwise, longer
+from .sizes import elementwise, longer, split
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
@@ -41,6 +51,7 @@ LARGE_STEPS = 600_000
 each row a whole block, and thousands of such rows show nothing more."""
 MOST_SPREAD = 12
 LOOP_KERNELS = {"vectorized_loop_kernel", "unrolled_loop_kernel"}
+REDUCE_KERNEL = "reduce_kernel"
 NO_CPU_SCALAR = "in method wrapper_NPU|expected an NPU tensor, but found one on cpu"
 """CUDA refuses these too: in the check that a schema asks for, and in `gpu_kernel`."""
 UNDISPATCHED = "not implemented for '"
@@ -59,6 +70,8 @@ class Harness:
         self.emulator, self.library = emulator, emulator.library
         importlib.import_module(package)
         self.plan, self.alias = plan, f"{package}_alias"
+        self.forms: dict[str, Any] = plan["forms"]
+        self.current: Case | None = None
         self.own = {f"aten::{name.partition('.')[0]}" for name in plan["registered"]}
         self.counts, self.launches = Counter[str](), Counter[str]()
         self.dtypes, self.undispatched, self.borrowed = set[str](), set[str](), set[str]()
@@ -66,50 +79,73 @@ class Harness:
         self.steps = 0
         """The kernels of the last call took this many branches."""
         self.overloads, self.unjudged = set[str](), set[str]()
+        self.unregistered: dict[Hashable, tuple[Case, list[Any]]] = {}
+        """The alias cannot take these calls. Each has its answer, and took a path of its own."""
 
     def run(self) -> str | None:
         """Run the cases, and report the smallest one that fails, if any does."""
         cases = [Case(**{"form": "OpInfo", **call}) for call in self.plan["calls"]]
-        answered = list[Case]()
         try:
-            for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
-                current = case
-                orders = range(len(ORDERS))
-                huge = case.size > ALL_ORDERS_UP_TO
-                answer = self.judge(case, [turn % len(ORDERS)] if huge else orders)
-                answered += [case] * (answer is not None)
-                if answer is not None and case.size <= DERIVED_UP_TO:
-                    others = [*derived(case, self.plan["forms"], answer, turn)]
-                    steps, doubled = self.steps, next(enlarged(case, 2), None)
-                    if doubled and self.counts["large"] < MOST_LARGE:
-                        self.judge(current := replace(doubled, form="doubled"), [0])
-                        others += enlarged(case, 2 + LARGE_STEPS // max(1, self.steps - steps))
-                    for more, current in enumerate(others):
-                        self.judge(current, [(turn + more) % len(ORDERS)])
-            narrow = list(self.selection.within_one_block())
-            for current in (
-                case for small in narrow for case in islice(spread(small), MOST_SPREAD)
-            ):
-                self.judge(current, [0])
-            if any(self.selection.within_one_block()):
-                for current in islice(lengthened(cases), 2 * MOST_SPREAD):
-                    self.judge(current, [0])
-            direct = [*filter(self.has_alias, map(self.as_registered, answered))]
-            for turn, current in enumerate(longer(direct)):
-                self.judge(current, [turn % len(ORDERS)])
-            looped = self.launches.keys() <= LOOP_KERNELS
-            for turn, case in enumerate(elementwise(answered, looped=looped)):
-                answer = self.judge(current := case, [turn % len(ORDERS)])
-                for current in overwriting(case, self.plan["forms"], answer) if answer else ():
-                    self.judge(current, [turn % len(ORDERS)])
+            answered = self.run_given([*cases, *with_numbers(cases, self.forms)])
+            self.fill_blocks(cases)
+            self.run_by_size(answered)
+            self.judge_each(
+                twin
+                for case, answer in list(self.unregistered.values())
+                for twin in filter(self.has_alias, through_out(case, self.forms, answer))
+            )
         except Mismatch as mismatch:
-            return f"{current}: {' '.join(str(mismatch).split())[:500]}"
+            return f"{self.current}: {' '.join(str(mismatch).split())[:500]}"
         if self.newer.total() > sum(self.counts[form] for form in GIVEN):
             return f"most cases are refused, above all at {self.newer.most_common(1)[0][0]}"
         return None if self.launches else "no case launched a kernel"
 
+    def run_given(self, cases: list[Case]) -> list[Case]:
+        """Run each case and those derived from it. Return the ones that the CPU answered."""
+        answered = []
+        for turn, case in enumerate(sorted(cases, key=lambda case: case.size)):
+            huge = case.size > ALL_ORDERS_UP_TO
+            answer = self.judge(case, [turn % len(ORDERS)] if huge else range(len(ORDERS)))
+            answered += [case] * (answer is not None)
+            if answer is not None and case.size <= DERIVED_UP_TO:
+                others = [*derived(case, self.forms, answer, turn)]
+                steps, doubled = self.steps, next(enlarged(case, 2), None)
+                if doubled and self.counts["large"] < MOST_LARGE:
+                    self.judge(replace(doubled, form="doubled"), [0])
+                    others += enlarged(case, 2 + LARGE_STEPS // max(1, self.steps - steps))
+                self.judge_each(others, turn)
+        return answered
+
+    def fill_blocks(self, cases: list[Case]) -> None:
+        """Enlarge cases for the kernels that have so far run in only one block."""
+        for small in list(self.selection.within_one_block()):
+            for case in islice(spread(small), MOST_SPREAD):
+                self.judge(case, [0])
+        if any(self.selection.within_one_block()):
+            for case in islice(lengthened(cases), 2 * MOST_SPREAD):
+                self.judge(case, [0])
+
+    def run_by_size(self, answered: list[Case]) -> None:
+        """Run the cases for kernels and branches that depend on a tensor's size."""
+        direct = [*filter(self.is_direct, map(self.as_registered, answered))]
+        self.judge_each(longer(direct))
+        self.judge_each(far_apart(answered))
+        if REDUCE_KERNEL in self.launches:
+            self.judge_each(split(direct))
+        looped = self.launches.keys() <= LOOP_KERNELS
+        for turn, case in enumerate(elementwise(answered, looped=looped)):
+            answer = self.judge(case, [turn % len(ORDERS)])
+            for other in overwriting(case, self.forms, answer) if answer else ():
+                self.judge(other, [turn % len(ORDERS)])
+
+    def judge_each(self, cases: Iterable[Case], first_turn: int = 0) -> None:
+        """Check each case in one thread order. The orders take turns."""
+        for turn, case in enumerate(cases, first_turn):
+            self.judge(case, [turn % len(ORDERS)])
+
     def judge(self, case: Case, orders: Any) -> list[Any] | None:
         """Check one case, and return the CPU's answer if the port was compared with it."""
+        self.current = case
         self.emulator.announce(case)
         answer, form = None, case.form
         try:
@@ -164,9 +200,12 @@ class Harness:
         self.counts[form] += 1
         self.dtypes.add(case.dtype)
         self.overloads.add(case.overload)
-        repeatable = form == case.form and not case.like
-        if answer and repeatable and self.has_alias(case):
-            self.selection.offer(case, self.emulator.take_hits(), reached, answer[0])
+        if answer and form == case.form and not case.like:
+            hits = self.emulator.take_hits()
+            if self.has_alias(case):
+                self.selection.offer(case, hits, reached, answer[0])
+            elif reached:
+                self.unregistered[hits, case.overload, form] = case, answer[0]
         return answer[0] if answer else None
 
     def refusing(self, error: Exception) -> str | None:
@@ -192,6 +231,9 @@ class Harness:
         self.library.emu_schedule(order, sum(self.counts.values()), MOST_BLOCKS[order])
         values = case.args, case.kwargs
         (args, kwargs), storages = copied_to(values, "npu", scalars_stay=case.form == CPU_SCALAR)
+        if case.form == FAR_APART:
+            first = args[0].new_empty_strided(args[0].shape, far_strides(case.args[0]))
+            args = (first.copy_(args[0]), *args[1:])
         namespace = self.alias if order == 1 and self.has_alias(case) else "aten"
         before = self.library.emu_steps()
         results = op_named(namespace, case.overload)(*args, **kwargs)
@@ -200,8 +242,13 @@ class Harness:
 
     def as_registered(self, case: Case) -> Case:
         """Some ops have a kernel only for their in-place form."""
-        in_place = self.plan["forms"].get(case.overload, {}).get("inplace")
-        return replace(case, overload=in_place) if in_place and not self.has_alias(case) else case
+        in_place = self.forms.get(case.overload, {}).get("inplace")
+        return replace(case, overload=in_place) if in_place and not self.is_direct(case) else case
+
+    def is_direct(self, case: Case) -> bool:
+        """Tell whether the alias can take this case, as it is or in its `out` form."""
+        out = self.forms.get(case.overload, {}).get("out")
+        return self.has_alias(case) or self.has_alias(replace(case, overload=out or case.overload))
 
     def has_alias(self, case: Case) -> bool:
         """Tell whether the alias can take this case. Only ATen's ops take a number for a tensor."""

@@ -6,7 +6,17 @@ from typing import Any
 
 import torch
 
-from .case import CPU_SCALAR, Case, bits_of, op_named, padded, places_of, strided, tensors_in
+from .case import (
+    CPU_SCALAR,
+    FAR_APART,
+    Case,
+    bits_of,
+    op_named,
+    padded,
+    places_of,
+    strided,
+    tensors_in,
+)
 from .nested import mapped
 
 LONG_LIST = 131
@@ -14,7 +24,27 @@ LARGE = 9_000
 """This is a number of elements. OpInfo's inputs seldom fill even one block."""
 SEVERAL_BLOCKS = 2_100
 LONG_ROWS = (203, 1_028, 1_301)
+MOST_WITH_NUMBERS = 100
 OTHER_DTYPES = {torch.int32: torch.float32, torch.float32: torch.float16}
+
+
+def with_numbers(cases: list[Case], overloads: Iterable[str]) -> Iterator[Case]:
+    """Call the pointwise overloads that no case calls, with a number in the place of a tensor."""
+    for overload in sorted({*overloads} - {case.overload for case in cases}):
+        op = op_named("aten", overload)
+        if op._schema.is_mutable or torch.Tag.pointwise not in op.tags:
+            continue
+        kinds = {argument.name: str(argument.type) for argument in op._schema.arguments}
+        fitting = [case for case in cases if case.named.keys() == kinds.keys() and case.size]
+        for case in fitting[:: len(fitting) // MOST_WITH_NUMBERS + 1]:
+            numbers = {
+                name: value.flatten()[0].item()
+                for name, value in case.named.items()
+                if "number" in kinds[name] and torch.is_tensor(value) and value.numel()
+            }
+            made = replace(case.with_arguments("with a number", numbers), overload=overload)
+            if numbers and made.tensors:
+                yield made
 
 
 def derived(case: Case, forms: dict[str, Any], answer: Any, turn: int) -> Iterator[Case]:
@@ -73,8 +103,34 @@ def overwriting(case: Case, forms: dict[str, Any], answer: Any) -> Iterator[Case
     results, first = tensors_in(answer), case.args[0]
     single = len(results) == len(others["outs"]) == 1
     if single and torch.is_tensor(first) and first.shape == results[0].shape:
-        out = first if first.dtype == results[0].dtype else torch.ones_like(results[0])
-        yield replace(_with_outs(case, others, [out]), form=f"{case.form}, out")
+        over = first.dtype == results[0].dtype
+        out, form = (first, "out over its input") if over else (torch.ones_like(results[0]), "out")
+        yield replace(_with_outs(case, others, [out]), form=f"{case.form}, {form}")
+
+
+def through_out(case: Case, forms: dict[str, Any], answer: Any) -> Iterator[Case]:
+    """Yield the same call in its `out` form, which is all that some ports register."""
+    others, results = forms.get(case.overload), tensors_in(answer)
+    if others and len(results) == len(others["outs"]):
+        form = case.form if case.form in (CPU_SCALAR, FAR_APART) else f"{case.form}, out"
+        outs = (result.new_empty(0) for result in results)
+        yield replace(_with_outs(case, others, outs), form=form)
+
+
+def far_apart(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give each overload that only reads its first argument one call in which that spans 2 GiB."""
+    fitting = (
+        case
+        for case in cases
+        if case.dtype == "float32"
+        and case.args
+        and torch.is_tensor(first := case.args[0])
+        and first.dim() > 1
+        and 1 < len(first) < first.numel() < SEVERAL_BLOCKS
+        and not op_named("aten", case.overload)._schema.arguments[0].alias_info
+    )
+    for case in {case.overload: case for case in fitting}.values():
+        yield replace(case, form=FAR_APART)
 
 
 def enlarged(case: Case, most_times: int = LARGE) -> Iterator[Case]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from .case import CPU_SCALAR, Case, bits_of, places_of
+from .case import CPU_SCALAR, FAR_APART, Case, bits_of, far_strides, places_of
 
 LISTED_UP_TO = 160
 """A storage with more elements is packed. A large case repeats its values, so it packs well."""
@@ -24,6 +24,8 @@ def sample_of(case: Case, listed: float = LISTED_UP_TO) -> dict[str, Any]:
     for given, encoded in zip(case.args, args, strict=True):
         if case.form == CPU_SCALAR and torch.is_tensor(given) and not given.dim():
             encoded["device"] = "cpu"
+    if case.form == FAR_APART:
+        args[0]["strides_on_npu"] = far_strides(case.args[0])
     return {"overload": case.overload, "form": case.form, "args": args, "kwargs": kwargs}
 
 
@@ -37,7 +39,8 @@ def _encoded(value: Any, listed: float) -> Any:
         bits_of(clean)[places] = bits_of(flat)[places]  # not every dtype can be indexed
         stored = {"storage": clean.tolist()}
         if len(clean) > listed:
-            packed = zlib.compress(bytes(clean.view(torch.uint8).tolist()))
+            # At a lower level, zlib misses the period of lines that have only a few values.
+            packed = zlib.compress(bytes(clean.view(torch.uint8).tolist()), 9)
             stored = {"packed": base64.b64encode(packed).decode()}
         return {"dtype": str(value.dtype).removeprefix("torch."), **layout, **stored}
     if isinstance(value, torch.dtype | torch.memory_format | torch.layout | torch.device):

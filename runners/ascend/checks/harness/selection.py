@@ -14,7 +14,7 @@ from .nested import leaves, mapped
 from .reference import reference
 from .samples import LISTED_UP_TO, sample_of
 
-MOST_ELEMENTS = 210_000
+MOST_ELEMENTS = 270_000
 MOST_CHARACTERS = 24_000
 """A case that takes more of `cases.json` is not kept."""
 ENOUGH = 60

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from .case import Case, op_named, padded
+from .case import FAR_APART, Case, op_named, padded
 from .forms import SEVERAL_BLOCKS, channels_last
 from .nested import mapped
 
@@ -17,7 +17,12 @@ LINES = ((131, 16), (1_030, 12), (4_100, 4), (5_003, 1), (35_000, 4), (140_000, 
 """Each has a length and a count. Sorts change their kernel past 4,096, and `topk` at 5,000.
 A reduction shares one result among blocks once each thread has 256 values."""
 SHORT_LINES = 4
-NORMALISED_ROWS = (64, 1_028)
+SPLIT_LINES = ((12, 8), (65_600, 4))
+"""These are for a reduction that is split in two. Blocks share each half of the longer lines."""
+ORDERING = ("sort", "topk", "kthvalue", "median", "nanmedian")
+RANKED_LINES = ((131, 16, 100), (1_030, 3, 700), (5_003, 1, 40))
+"""Each has a length, a count and a `k`."""
+NORMALISED_ROWS = (64, 1_028, 1_031)
 PERIOD = 61
 """A line repeats itself after so few values that zlib can pack it for the port's own tests."""
 PEAKS = (2, -2, 4, -4, 8, -8, 16, -16, 32, -32)
@@ -33,8 +38,8 @@ TWO_CHUNKS = 66_000
 
 def longer(cases: list[Case]) -> Iterator[Case]:
     for family in (
-        *(_stretched, _normalised, _grouped),
-        *(_more_rows, _selected, _indexed, _masked),
+        *(_stretched, _ranked, _normalised, _grouped),
+        *(_more_rows, _selected, _indexed, _masked, _tied),
         *(_more_channels, _wide_windows, _cropped),
     ):
         yield from family(cases)
@@ -46,25 +51,51 @@ def elementwise(cases: list[Case], *, looped: bool) -> Iterator[Case]:
     yield from _chunked(cases)
 
 
+def split(cases: Iterable[Case]) -> Iterator[Case]:
+    """Reduce rows that lie far apart, so that the second part goes on from the first's totals."""
+    chosen = _with_lines(cases)
+    for case, (length, count) in product((*chosen[:1], *chosen[1:][-1:]), SPLIT_LINES):
+        yield replace(_along(case, _lines_for(case, length, count), 0), form=FAR_APART)
+
+
 def _stretched(cases: Iterable[Case]) -> Iterator[Case]:
     """Give an op that works along a dimension of one tensor much longer lines."""
+    for turn, case in enumerate(_with_lines(cases)):
+        for (length, count), dim in product(LINES[: SHORT_LINES if turn else None], (1, 0)):
+            yield _along(case, _lines_for(case, length, count), dim)
+        lines = (_distinct if case.overload.startswith(ORDERING) else _lines)(*LINES[0])
+        lines[::2].diagonal(3).fill_(math.nan)
+        yield replace(_along(case, lines, 1), form="long lines, with NaN")
+
+
+def _with_lines(cases: Iterable[Case]) -> list[Case]:
+    """Choose up to three calls along a dimension of one tensor. The last is in half precision."""
     fitting = [c for c in cases if len(c.tensors) == 1 and c.size > 1 and "dim" in c.named]
     # A backward op is told its input's sizes, and the CPU does not check them against the tensor.
     fitting = [case for case in fitting if "backward" not in case.overload]
     plain, halves = ([c for c in fitting if c.dtype == name] for name in ("float32", "float16"))
+    if fitting and fitting[0].overload.startswith(("any", "all")):  # they copy floats to bools
+        plain = [case for case in fitting if case.dtype == "bool"]
     # The last case differs most from the first in its other arguments.
-    for turn, case in enumerate((*plain[:1], *plain[1:][-1:], *halves[-1:])):
-        for (length, count), dim in product(LINES[: SHORT_LINES if turn else None], (1, 0)):
-            lines = _lines(length, count)
-            if case.overload.startswith(("any", "all")):
-                lines = _decided_by_one(lines) != case.overload.startswith("all")
-            yield _along(case, lines.movedim(1, dim).contiguous().to(case.tensors[0].dtype), dim)
+    return [*plain[:1], *plain[1:][-1:], *halves[-1:]]
+
+
+def _ranked(cases: Iterable[Case]) -> Iterator[Case]:
+    """Order long lines without ties, since a case with ties makes no test, and lines of NaN.
+
+    `topk` sorts its results, and how it does so depends on their number.
+    """
+    for case in _with_lines(case for case in cases if case.overload.startswith(ORDERING))[:2]:
+        for length, count, k in RANKED_LINES:
+            ranked = _along(case, _distinct(length, count), 1)
+            yield ranked.with_arguments("distinct lines", {"k": k} if "k" in case.named else {})
+        yield replace(_along(case, torch.full((2, 40), math.nan), 1), form="only NaN")
 
 
 def _normalised(cases: Iterable[Case]) -> Iterator[Case]:
     """Give a layer norm the rows that models have, which it reads in vectors."""
     fitting = (case for case in cases if case.overload == "native_layer_norm")
-    for case in {(case.dtype, len(case.tensors)): case for case in fitting}.values():
+    for case in _each_affine(fitting):
         for length in NORMALISED_ROWS:
             lines = _lines(length, 3).to(case.args[0].dtype)
             others = (
@@ -75,13 +106,13 @@ def _normalised(cases: Iterable[Case]) -> Iterator[Case]:
 
 
 def _grouped(cases: Iterable[Case]) -> Iterator[Case]:
-    """Give a group norm groups that take one warp in many turns, and a whole block."""
+    """Give a group norm groups that take one warp or a whole block, and images of one pixel."""
     fitting = (case for case in cases if case.overload == "native_group_norm")
-    for case in {(case.dtype, len(case.tensors)): case for case in fitting}.values():
-        for area in (100, 700):
-            x = _lines(area, 8).view(2, 4, area).to(case.args[0].dtype)
+    for case in _each_affine(fitting):
+        for batch, channels, area in ((2, 4, 100), (2, 4, 700), (40, 32, 1)):
+            x = _lines(channels * area, batch).view(batch, channels, area).to(case.args[0].dtype)
             scales = {n: x[0, :, 0] / 2 for n in ("weight", "bias") if case.named[n] is not None}
-            sizes = {"N": 2, "C": 4, "HxW": area, "group": 2}
+            sizes = {"N": batch, "C": channels, "HxW": area, "group": 2}
             yield case.with_arguments("long lines", {"input": x, **scales, **sizes})
 
 
@@ -137,6 +168,16 @@ def _masked(cases: Iterable[Case]) -> Iterator[Case]:
         yield case.with_arguments("long mask", changed)
 
 
+def _tied(cases: Iterable[Case]) -> Iterator[Case]:
+    """Give the gradient of a segment's extreme some ties to share, and a product some zeros."""
+    fitting = (
+        c for c in cases if c.overload == "_segment_reduce_backward" and c.dtype == "float32"
+    )
+    for case in fitting:
+        data, output = (case.named[name].round().remainder(2) for name in ("data", "output"))
+        yield case.with_arguments("ties", {"data": data, "output": output})
+
+
 def _more_channels(cases: Iterable[Case]) -> Iterator[Case]:
     """Give pooling and upsampling five times the channels. Some kernels need at least four."""
     fitting = [
@@ -188,9 +229,9 @@ def _odd(cases: Iterable[Case]) -> Iterator[Case]:
         case
         for case in cases
         if case.tensors
-        and all(t.shape == case.tensors[0].shape and 1 < t.numel() < ODD for t in case.tensors)
+        and all(_fits(t.shape, case.tensors[0].shape) and 1 < t.numel() < ODD for t in case.tensors)
     ]
-    fitting.sort(key=lambda case: case.tensors[0].numel() <= 8)
+    fitting.sort(key=lambda case: min(map(torch.numel, case.tensors)) <= 8)
     for case in {(case.overload, case.dtype): case for case in reversed(fitting)}.values():
         # These go in vectors of four, in vectors of two, and one by one.
         for offset in (0, 2, 1) if case.dtype == "float32" else (0, 2):
@@ -222,7 +263,14 @@ def _chunked(cases: Iterable[Case]) -> Iterator[Case]:
             yield replace(case, form="long tensor", args=tuple(args))
 
 
-def _along(case: Case, tensor: Any, dim: int) -> Case:
+def _each_affine(cases: Iterable[Case]) -> Iterable[Case]:
+    """Keep one case of a norm for each dtype, with and without a weight and a bias."""
+    kinds = {(c.dtype, c.named["weight"] is None, c.named["bias"] is None): c for c in cases}
+    return kinds.values()
+
+
+def _along(case: Case, lines: Any, dim: int) -> Case:
+    tensor = lines.movedim(1, dim).contiguous().to(case.tensors[0].dtype)
     arguments = op_named("aten", case.overload)._schema.arguments
     listed = any(a.name == "dim" and "List" in str(a.type) for a in arguments)
     others = {name: tensor for name, value in case.named.items() if torch.is_tensor(value)}
@@ -233,7 +281,7 @@ def _lines(length: int, count: int) -> Any:
     """Sums and products of these are exact in any order, and the largest values have no ties."""
     dice = torch.Generator().manual_seed(length)
     signs = torch.randint(2, (count, PERIOD), generator=dice) * 2.0 - 1
-    lines = signs.repeat(1, length // PERIOD + 1)[:, :length]
+    lines = signs.repeat(1, length // PERIOD + 1)[:, :length].contiguous()
     for number, line in enumerate(lines):
         places = torch.randperm(length - 2, generator=dice)[: len(PEAKS)] + 1
         # A kernel that reads in vectors has other code for both ends of a line.
@@ -243,11 +291,25 @@ def _lines(length: int, count: int) -> Any:
     return lines
 
 
-def _decided_by_one(lines: Any) -> Any:
-    """One value is true in each line, but none in the last of several."""
-    true = lines == max(PEAKS)
-    true[max(1, len(true) - 1) :] = False
-    return true
+def _distinct(length: int, count: int) -> Any:
+    """No line has a tie, so an op that orders it has only one right answer."""
+    line = torch.randperm(length, generator=torch.Generator().manual_seed(length)) / 4 - length // 8
+    return torch.stack([line.roll(7 * number) for number in range(count)])
+
+
+def _lines_for(case: Case, length: int, count: int) -> Any:
+    """For `any` and `all`, one value decides each line, but none decides the last of several."""
+    lines = _lines(length, count)
+    if not case.overload.startswith(("any", "all")):
+        return lines
+    decides = lines == max(PEAKS)
+    decides[max(1, count - 1) :] = False
+    return decides != case.overload.startswith("all")
+
+
+def _fits(shape: Sequence[int], whole: Sequence[int]) -> bool:
+    """Tell whether it is the same shape, or one that broadcasts to it, as a weight's does."""
+    return len(shape) == len(whole) and all(n in (1, m) for n, m in zip(shape, whole, strict=True))
 
 
 def _counted(shape: Sequence[int]) -> Any:
