@@ -59,7 +59,7 @@ def test_add_passes_in_every_layout_and_form(ported):
     assert ported[1]["add"]["evidence"].items() >= ANYWHERE.items()
     assert {"float16", "bfloat16", "float32", "int64", "bool"} <= set(ran["dtypes"])
     forms = {"non-contiguous", "unaligned", "mixed dtypes", "CPU scalar", "out", "in-place"}
-    assert forms <= ran["cases"].keys()
+    assert forms | {"rows far apart"} <= ran["cases"].keys()
     assert set(ran["overloads"]) >= {"add.Tensor", "add.out", "add_.Tensor"}
     assert set(ran["launches"]) == {"vectorized_loop_kernel", "unrolled_loop_kernel"}
 

@@ -50,6 +50,19 @@ def test_an_op_is_traced_to_its_cuda_source(tree, op, chain, source):
     assert f"{NATIVE}/{source}" in found.sources
 
 
+@pytest.mark.parametrize(
+    ("op", "own", "namesake"),
+    [
+        ("scatter", "scatter_fill_stub", "fill_stub"),
+        ("_cdist_backward", "cdist_backward_stub", "cdist_stub"),
+    ],
+)
+def test_a_parameter_or_a_variable_does_not_bring_its_namesakes_kernel(tree, op, own, namesake):
+    chain = [step.name for step in trace(tree, tree.operators.find(op)).chain]
+
+    assert own in chain and namesake not in chain
+
+
 def test_a_wrong_file_is_corrected_and_a_right_one_in_any_spelling_is_not(tree):
     found = trace(tree, tree.operators.find("add"))
 
