@@ -6,6 +6,7 @@ tests would notice it on an NPU too: by a wrong result, an error, a crash or a k
 
 import os
 import random
+import signal
 import sys
 import unittest
 from collections.abc import Iterator
@@ -17,6 +18,9 @@ from .emulator import Emulator, hand_in, has
 MOST_MUTANTS = 60
 PATIENCE = 10
 """A mutant hangs once it has taken this many times the branches of the real kernels."""
+STALL_SECONDS = 120
+"""A mutant can also spoil the emulator, which then never ends. That says nothing about the tests,
+so the mutant is stopped and does not count as caught."""
 
 
 class Ran(NamedTuple):
@@ -45,8 +49,10 @@ def is_caught(emulator: Emulator, mutant: int, tests: list[Ran]) -> bool:
     if not telling:
         return False
     if child := os.fork():
-        return os.waitpid(child, 0)[1] != 0
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) not in (0, -signal.SIGALRM)
     try:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(STALL_SECONDS)
         for ran in telling:
             emulator.library.emu_choose_mutant(mutant, PATIENCE * ran.steps + 10_000)
             if fault_of(ran.test):
