@@ -148,4 +148,4 @@ def test_every_op_on_the_page_passes_emulation(pytorch, tmp_path):
     assert len(listed) >= 300 and named <= set(listed)
     assert [op["name"] for op in report["ops"] if op["status"] != MIGRATED] == []
     caught, seeded = ported.mutation(report["ops"])
-    assert caught / seeded >= 0.88  # today's share, which is short of the aim of 90%
+    assert caught / seeded >= 0.9
