@@ -33,7 +33,7 @@ def judged(case, port, launches=None):
         take_launches=lambda: launches or {},
     )
     checks = {c.place: c.pattern for c in refusals.checks_in({"a": Code("A.cu", SOURCE)})}
-    harness = Harness({"registered": []}, "torch", emulator, checks)
+    harness = Harness({"registered": [], "forms": {}}, "torch", emulator, checks)
     harness.launch = lambda case, order: (port(), [])
     harness.judge(case, [0])
     return harness

@@ -212,6 +212,7 @@ def job(machine, tmp_path_factory):
     return run_compat(job, machine, lambda message: None, out), out
 
 
+@pytest.mark.long
 def test_a_repair_that_breaks_a_test_fails_with_what_needs_it_and_the_rest_goes_on(job):
     result, _ = job
     ops = by_name(result)
@@ -225,6 +226,7 @@ def test_a_repair_that_breaks_a_test_fails_with_what_needs_it_and_the_rest_goes_
     assert "ops/reciprocal.h" in result.paddle.diff and "ops/abs" not in result.paddle.diff
 
 
+@pytest.mark.long
 def test_the_patch_and_its_report_carry_the_review(job):
     result, out = job
     review = result.paddle.review
@@ -238,6 +240,7 @@ def test_the_patch_and_its_report_carry_the_review(job):
     assert ": element 0 was " in changed and changed in report
 
 
+@pytest.mark.long
 def test_the_report_and_the_summary_show_the_parts(job):
     result, out = job
     parts = (Part(ops=ops, paddle=result.paddle) for ops in ((), ("at::reciprocal",)))
