@@ -6,9 +6,10 @@ import torch
 from runners.ascend.checks.harness.case import FAR_APART, Case, far_strides
 from runners.ascend.checks.harness.emulator import Launches
 from runners.ascend.checks.harness.forms import far_apart, through_out, with_numbers
+from runners.ascend.checks.harness.lines import split
 from runners.ascend.checks.harness.reference import reference
 from runners.ascend.checks.harness.selection import Selection
-from runners.ascend.checks.harness.sizes import longer, split
+from runners.ascend.checks.harness.sizes import longer
 
 X = torch.arange(-6.0, 6.0).view(3, 4)
 

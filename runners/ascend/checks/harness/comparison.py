@@ -26,6 +26,7 @@ from .forms import (
     with_numbers,
 )
 from .latitude import allowed
+from .lines import split
 from .nested import leaves
 from .reference import (
     about_as_accurate,
@@ -37,7 +38,7 @@ from .reference import (
     with_results,
 )
 from .selection import Selection
-from .sizes import elementwise, longer, split
+from .sizes import elementwise, longer
 
 ORDERS = ("forward", "reverse", "shuffled")
 MOST_BLOCKS = (65535, 65535, 3)
